@@ -1,0 +1,141 @@
+"""The design matrix, in the coordinates that every method here works in.
+
+Columns are centred and whitened, so that no tolerance depends on units, offsets or correlation.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import inputs
+from .arrays import EPSILON, Flags, Floats
+from .errors import InputError
+from .whitening import Source, whitened
+
+INTERCEPT = "intercept"
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    names: tuple[str, ...]  # of all terms, dropped ones too
+    intercept: bool
+    penalty: float
+    rows: int  # data rows with a positive weight; the penalty's rows follow them in x and y
+    used: Flags | None  # which of the caller's rows those are
+    weights: Floats | None  # scaled to a mean of 1
+    centre: Floats  # (terms + 1,), with the response's last
+    spread: float  # a typical size of y, for a row of length 1
+    x: Floats  # (kept terms, n)
+    y: Floats  # (n,), less its centre
+    whiten: Floats  # (kept terms, terms): x = whiten @ the centred columns
+    scale: Floats  # (terms,): each centred column's root mean square
+    sums: Floats  # (kept terms,): Σ xᵢ
+    reach: Floats  # (n,): |xᵢ|², in proportion to the row's leverage
+    line: Floats  # (kept terms,): roughly the least-squares fit
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        return self.names[self.intercept :]
+
+    @property
+    def kept(self) -> Flags:
+        return np.asarray(self.whiten.any(axis=0))
+
+    @property
+    def to_units(self) -> Floats:
+        """The matrix (kept terms, terms) that takes a change of coefficients to the data's units."""
+        matrix = self.whiten.copy()
+        matrix[:, 0] -= self.whiten @ self.centre[:-1]
+        return matrix
+
+    def rounding(self, coef: Floats) -> Any:
+        """The rounding error of a fitted value, per unit of its row's length |xᵢ|."""
+        return 64 * EPSILON * (np.abs(coef @ self.whiten) @ self.scale)
+
+    def coefficients(self, coef: Floats) -> Floats:
+        """Whitened coefficients (..., kept terms) in the data's units: (..., terms)."""
+        out, noise = self._centred(coef)
+        if self.intercept:
+            level = out[..., 0] + self.centre[-1] - out @ self.centre[:-1]
+            out[..., 0] = level * (abs(level) > noise + 4 * EPSILON * abs(self.centre[-1])) + 0.0
+        return out
+
+    def _centred(self, coef: Floats) -> tuple[Floats, Floats]:
+        """The centred columns' coefficients, with 0 for those that are mere rounding; and its size."""
+        out = coef @ self.whiten
+        sizes = np.abs(out)
+        noise = 16 * EPSILON * (sizes @ self.scale + 1e-2 * self.spread)
+        out[sizes * self.scale <= noise[..., None]] = 0.0
+        return out, noise
+
+    def whitened(self, x: Any) -> Floats:
+        """New rows in the design's coordinates: (rows, kept terms)."""
+        return self._centre_rows(x) @ self.whiten.T
+
+    def predict(self, x: Any, coef: Floats) -> Floats:
+        """Fitted values (rows, ...) for new rows. Centring first keeps timestamps precise."""
+        return np.asarray(self._centre_rows(x) @ self._centred(coef)[0].T + self.centre[-1])
+
+    def _centre_rows(self, x: Any) -> Floats:
+        rows = inputs.new_rows(x, self.predictors)
+        out = np.ones((len(rows), len(self.names)))
+        np.subtract(rows, self.centre[self.intercept : -1], out=out[:, self.intercept :])
+        return out
+
+    def residuals(self, coef: Floats) -> Floats:
+        """Weighted residuals of the data rows. Those within rounding of the fit are exactly 0."""
+        residuals = self.y[: self.rows] - coef @ self.x[:, : self.rows]
+        offset = abs(self.centre[-1]) + np.abs(coef @ self.whiten) @ np.abs(self.centre[:-1])
+        noise = self.rounding(coef) + EPSILON * (2 * offset + self.spread)
+        residuals[np.abs(residuals) <= noise * np.sqrt(self.reach[: self.rows], dtype=float)] = 0.0
+        return residuals
+
+
+def make_design(
+    x: Any, y: Any, weights: Any = None, intercept: bool = True, penalty: float = 0.0
+) -> Design:
+    """Check the caller's data, and copy it into a Design."""
+    given = inputs.predictors(x)
+    y = inputs.vector(y, "y", given.rows)
+    penalty, intercept = inputs.amount(penalty, "penalty"), bool(intercept)
+    names = (INTERCEPT,) * intercept + given.names
+    if not len(y):
+        raise InputError("y has no rows. Give at least one.")
+    if not names:
+        raise InputError("x has no columns and intercept is False, which leaves nothing to fit.")
+    if intercept and INTERCEPT in given.names:
+        raise InputError("x has a column named 'intercept'. Rename it, or pass intercept=False.")
+
+    parts, used = [*given.parts, y[None]], None
+    if weights is not None:
+        weights = inputs.row_weights(weights, len(y))
+        if not weights.all():
+            given.require_finite()
+            inputs.require_finite(y, "y")
+            used = weights > 0
+            parts, weights = [part[:, used] for part in parts], weights[used]
+        weights = weights / weights.max()
+        weights /= weights.mean()
+
+    with np.errstate(all="ignore"):
+        source = Source(parts, intercept, weights, penalty)
+        found = whitened(source)
+    if found is None:
+        given.require_finite()
+        inputs.require_finite(y, "y")
+        raise InputError("x or y is too large to compute with. Divide it by a power of ten.")
+    if not len(found.x):
+        raise InputError("x is 0 in every row and intercept is False, which leaves nothing to fit.")
+    return Design(
+        names, intercept, penalty, source.rows, used, weights, source.centre, _spread(found.y, found.reach), *found
+    )
+
+
+def _spread(y: Floats, reach: Floats) -> float:
+    """The median of the non-zero |yᵢ| / |xᵢ| in a sample; or else the largest |yᵢ|; or else 1."""
+    stride = len(y) // 64 | 1
+    sample = np.abs(y[::stride]) / np.sqrt(reach[::stride]) * (reach[::stride] > 1e-29)
+    sample.sort()
+    middle = (len(sample) + sample.searchsorted(0.0, "right") - 1) // 2
+    return float(sample[middle] or sample[-1] or np.abs(y).max() or 1.0)

@@ -1,0 +1,65 @@
+"""Ordinary least squares: the line for the mean, to set beside the quantiles."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from . import inputs, notes
+from .arrays import Floats
+from .design import Design, make_design
+from .display import Printable, Summary
+from .distributions import normal_quantile
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LeastSquares(Printable):
+    design: Design  # Its rows are scaled by the square roots of the weights.
+    white: Floats
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.design.names
+
+    @cached_property
+    def coef(self) -> Floats:
+        return self.design.coefficients(self.white)
+
+    @cached_property
+    def sigma(self) -> float:
+        """The residuals' standard deviation; 0 when no rows are left over to estimate it."""
+        residuals, weights = self.design.residuals(self.white), self.design.weights
+        size, spare = np.abs(residuals).max(), self.design.rows - len(self.white)
+        if not (size and spare > 0):
+            return 0.0
+        mean_weight = 1.0 if weights is None else np.mean(weights**2)
+        return float(size * np.sqrt(np.sum((residuals / size) ** 2) / spare / mean_weight))
+
+    @property
+    def notes(self) -> list[str]:
+        return notes.on_design(self.design)
+
+    def predict(self, x: Any) -> Floats:
+        return self.design.predict(x, self.white)
+
+    def quantiles(self, x: Any, taus: Any) -> Floats:
+        """The quantiles if the noise were normal and of constant width: (rows, len(taus))."""
+        return self.predict(x)[:, None] + self.offsets(taus)
+
+    def offsets(self, taus: Any) -> Floats:
+        """How far above the mean those quantiles lie: (len(taus),)."""
+        return self.sigma * np.array([normal_quantile(t) for t in inputs.shares(taus).tolist()])
+
+    def _summary(self) -> Summary:
+        title = f"Least squares on {self.design.rows:,} rows"
+        rows = list(zip(self.names, self.coef, strict=True))
+        return Summary(title, ["term", "coef"], rows, self.notes)
+
+
+def ols(x: Any, y: Any, *, weights: Any = None, intercept: bool = True) -> LeastSquares:
+    """Minimise the (weighted) sum of squared residuals."""
+    if weights is not None:
+        weights = np.sqrt(inputs.row_weights(weights, len(inputs.vector(y, "y"))))
+    design = make_design(x, y, weights, intercept)
+    return LeastSquares(design, np.linalg.solve(design.x @ design.x.T, design.x @ design.y))

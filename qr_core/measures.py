@@ -1,0 +1,50 @@
+"""Measures of fit: coverage, and Koenker and Machado's (1999) pseudo-R²."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import inputs
+from .arrays import Floats
+from .loss import pinball, pinball_loss
+
+
+class Counts(NamedTuple):
+    below: int
+    on: int
+    above: int
+
+
+def count_sides(residuals: Floats) -> Counts:
+    below, above = int(np.count_nonzero(residuals < 0)), int(np.count_nonzero(residuals > 0))
+    return Counts(below, len(residuals) - below - above, above)
+
+
+def coverage(y: Any, predicted: Any, *, weights: Any = None) -> float:
+    """The share of rows with y ≤ predicted."""
+    residuals, weights = inputs.residuals(y, predicted, weights)
+    return float(np.average(residuals <= 0, weights=weights))
+
+
+def best_constant(y: Floats, tau: float, weights: Floats | None = None) -> float:
+    """The constant with the least pinball loss: the order statistic ⌈nτ⌉, not an interpolation."""
+    if weights is None:
+        rank = max(int(np.ceil(len(y) * tau - 1e-9)) - 1, 0)
+        return float(np.partition(y, rank)[rank])
+    order = y.argsort()
+    running = weights[order].cumsum()
+    return float(y[order[running.searchsorted(tau * running[-1])]])
+
+
+def explained(loss: float, y: Floats, tau: float, weights: Floats | None = None) -> float:
+    """1 − loss / the best constant's loss; 0 where y is constant and leaves nothing to explain."""
+    baseline = np.average(pinball(y - best_constant(y, tau, weights), tau), weights=weights)
+    share = float(1 - loss / baseline) if baseline else 0.0
+    return share if abs(share) > 1e-14 else 0.0
+
+
+def pseudo_r2(y: Any, predicted: Any, tau: float, *, weights: Any = None) -> float:
+    """The share of the best constant's pinball loss that `predicted` removes."""
+    loss = pinball_loss(y, predicted, tau, weights=weights)
+    y, weights = inputs.residuals(y, 0.0, weights)
+    return explained(loss, y, tau, weights)

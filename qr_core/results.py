@@ -1,0 +1,162 @@
+"""What a fit returns: one quantile (Fit) or several (Fan). Measures are computed when asked for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from . import inputs, notes
+from .arrays import Floats
+from .design import Design
+from .display import Printable, Summary
+from .loss import pinball
+from .measures import Counts, count_sides, explained
+from .solver import Solution, solve
+from .solver.many import solve_many
+from .subgradient import Trace
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Fit(Printable):
+    design: Design
+    tau: float
+    solution: Solution
+    coef: Floats
+    trace: Trace | None = None  # for a subgradient fit
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.design.names
+
+    @property
+    def residuals(self) -> Floats:
+        """y − fitted, for the rows with a positive weight; exactly 0 for those on the fit."""
+        residuals = self.design.residuals(self.solution.coef)
+        return residuals if self.design.weights is None else residuals / self.design.weights
+
+    @cached_property
+    def _measures(self) -> tuple[float, float, Counts]:
+        weighted = self.design.residuals(self.solution.coef)
+        share = np.average(weighted <= 0, weights=self.design.weights)
+        return float(pinball(weighted, self.tau).mean()), float(share), count_sides(weighted)
+
+    @property
+    def loss(self) -> float:
+        """The mean pinball loss, without any penalty."""
+        return self._measures[0]
+
+    @property
+    def coverage(self) -> float:
+        """The share of the fitted rows on or below the fit."""
+        return self._measures[1]
+
+    @property
+    def counts(self) -> Counts:
+        return self._measures[2]
+
+    @cached_property
+    def pseudo_r2(self) -> float:
+        y, weights = self.design.y[: self.design.rows], self.design.weights
+        return explained(self.loss, y if weights is None else y / weights, self.tau, weights)
+
+    @cached_property
+    def unique(self) -> bool:
+        """Whether no other coefficients reach the same loss."""
+        if self.solution.strict:
+            return True
+        other = solve(self.design, np.array(self.tau), start=self.solution.start, lean=-1.0).coef
+        apart = np.abs(other - self.solution.coef).max()
+        return bool(apart <= 100 * self.design.rounding(other) + 1e-12 * self.design.spread)
+
+    @property
+    def notes(self) -> list[str]:
+        found = notes.on_design(self.design) + notes.on_tail(self.design, self.tau)
+        if self.trace is not None:
+            return [*found, "Subgradient descent is approximate; the default method is exact."]
+        return found if self.unique else [*found, notes.not_unique(self.tau)]
+
+    def predict(self, x: Any) -> Floats:
+        """The fitted quantile for new rows: shape (rows,)."""
+        return self.design.predict(x, self.solution.coef)
+
+    def at(self, tau: float) -> "Fit":
+        """The exact fit to the same data at another τ, warm-started from this one if it is near."""
+        tau = inputs.share(tau)
+        near = abs(tau - self.tau) < 0.025 and self.trace is None
+        return exact_fit(self.design, tau, self.solution.start if near else None)
+
+    def _summary(self) -> Summary:
+        title = (
+            f"Quantile regression at τ = {self.tau:g} on {self.design.rows:,} rows: "
+            f"loss {self.loss:.6g}, pseudo-R² {self.pseudo_r2:.4f}, "
+            "{:,} below, {:,} on, {:,} above".format(*self.counts)
+        )
+        rows = list(zip(self.names, self.coef, strict=True))
+        return Summary(title, ["term", "coef"], rows, self.notes)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Fan(Printable):
+    design: Design
+    taus: Floats
+    solution: Solution
+    coef: Floats  # (len(taus), terms)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.design.names
+
+    @cached_property
+    def _fits(self) -> list[Fit]:
+        solutions = map(Solution._make, zip(*self.solution, strict=True))
+        parts = zip(self.taus.tolist(), solutions, self.coef, strict=True)
+        return [Fit(self.design, *part) for part in parts]
+
+    def __len__(self) -> int:
+        return len(self.taus)
+
+    def __getitem__(self, index: int) -> Fit:
+        return self._fits[index]
+
+    def __iter__(self) -> Iterator[Fit]:
+        return iter(self._fits)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for fit in self for note in fit.notes))
+
+    def predict(self, x: Any, *, rearrange: bool = True) -> Floats:
+        """Shape (rows, len(taus)). Rearranged, a higher τ never gets a lower value."""
+        predictions = self.design.predict(x, self.solution.coef)
+        if rearrange:
+            predictions[:, self.taus.argsort(kind="stable")] = np.sort(predictions, axis=1)
+        return predictions
+
+    @cached_property
+    def crossed_rows(self) -> int:
+        """How many fitted rows have raw quantiles that are out of order."""
+        fits = sorted(self, key=lambda fit: fit.tau)
+        crossed = np.zeros(self.design.rows, bool)
+        for low, high in zip(fits, fits[1:], strict=False):  # noqa: RUF007
+            gap = (high.solution.coef - low.solution.coef) @ self.design.x[:, : len(crossed)]
+            noise = self.design.rounding(high.solution.coef) + 1e-12 * self.design.spread
+            crossed |= gap < -noise * np.sqrt(self.design.reach[: len(crossed)], dtype=float)
+        return int(crossed.sum())
+
+    def _summary(self) -> Summary:
+        rows: list[list[Any]] = [[n, *c] for n, c in zip(self.names, self.coef.T, strict=True)]
+        rows += [["loss", *(f.loss for f in self)], ["pseudo-R²", *(f.pseudo_r2 for f in self)]]
+        header = ["term", *(f"τ = {tau:g}" for tau in self.taus)]
+        return Summary(f"Quantile regression on {self.design.rows:,} rows", header, rows, self.notes)
+
+
+def exact_fit(design: Design, tau: float, start: Floats | None = None) -> Fit:
+    solution = solve(design, np.array(tau), start=start)
+    return Fit(design, tau, solution, design.coefficients(solution.coef))
+
+
+def exact_fan(design: Design, taus: Floats) -> Fan:
+    solution = solve_many(design, taus)
+    return Fan(design, taus, solution, design.coefficients(solution.coef))

@@ -1,0 +1,148 @@
+"""The exact solver: one fit, many τ, or many resamples, each checked before it is returned.
+
+Ties make vertex descent stall, so the stages work on a response with a minute jitter. The vertex
+that they find is then moved back to the true response and must pass the test of optimality: there
+are aᵢ with Σ aᵢxᵢ = 0, equal to τ above the fit and τ − 1 below it, and between the two on it.
+A fit that fails is solved again, with wider bands or less jitter.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import BLOCK, EPSILON, Flags, Floats, blocks
+from ..design import Design
+from ..errors import SolverError
+from .band import optimise
+from .rows import NOISE, Rows, Vertex, along, batch_blocks, total
+from .start import first_guess
+
+JITTER = 1e-8  # of the response's spread
+TILT = 1e-10  # of the loss's slope
+ATTEMPTS = 24
+
+
+class Solution(NamedTuple):
+    coef: Floats  # (..., terms), for the whitened design
+    start: Floats  # (..., terms): the optimum with jitter, the best start for a nearby problem
+    strict: Flags  # (...): True where the optimum is certainly unique
+
+
+def solve(
+    design: Design,
+    tau: Floats,
+    *,
+    weights: Floats | None = None,
+    start: Floats | None = None,
+    lean: float = 1.0,
+) -> Solution:
+    """Minimise the pinball loss for a τ of shape () or (batch,), and weights (batch, n) if any.
+
+    `start` is a warm start. Where several fits are
+    optimal, a minute tilt of the loss picks the same one from any start; `lean=-1` picks another.
+    """
+    terms, n = design.x.shape
+    tau = np.minimum(np.maximum(tau, 1e-9), 1 - 1e-9)  # Nearer the edge, rounding hides the slope.
+    if weights is None:
+        tilt = (lean * TILT * n * tau * (1 - tau))[..., None] * NOISE[:terms]
+        pull = (2 * tau - 1)[..., None] * design.sums + tilt
+    else:
+        pull = (2 * tau - 1)[..., None] * total(weights, design.x)
+    with np.errstate(all="ignore"):
+        jitter = JITTER * design.spread
+        rows = Rows(design.x, _jittered(design, design.y, jitter), weights, design.reach, pull)
+        if start is None:
+            start = first_guess(rows, tau, design.line, _tolerance(design))
+        else:
+            start = np.broadcast_to(_nudged(start, jitter), pull.shape)
+        return _settle(design, rows, start, jitter, np.zeros(terms), 0)
+
+
+def _settle(
+    design: Design, rows: Rows, start: Floats, jitter: float, base: Floats, attempt: int
+) -> Solution:
+    """Solve and check. `rows.y` is the response less the fit `base`, plus jitter."""
+    if attempt == ATTEMPTS:
+        raise SolverError(
+            "No fit passed the test of optimality. The predictors may be too nearly collinear, "
+            "or span too many orders of magnitude: remove or rescale some."
+        )
+    found = optimise(rows, start, 2.5**attempt, _tolerance(design))
+    coef, balanced, strict = _true_vertex(design, found, base)
+    misplaced = _misplaced(design, rows, coef, found.below)
+    passed = balanced & (misplaced <= design.rounding(coef) + 1e-7 * jitter)
+    solution = Solution(coef, found.coef + base, strict)
+    if passed.all():
+        return solution
+
+    better = _objective(rows, found.coef) < _objective(rows, start)
+    start = np.where(better[..., None], _nudged(found.coef, jitter), start)
+    blurred = balanced & (misplaced < 1000 * jitter)  # The jitter hid a real difference.
+    closer = blurred | (attempt > 1)
+    if coef.ndim == 1:
+        if closer:
+            # Work on the residuals of the best fit so far, where rounding is finer.
+            base = base + start
+            # Jitter must be finer than the data's differences, and coarser than rounding.
+            jitter = jitter / 100 if blurred else max(jitter, 100 * float(design.rounding(base)))
+            start = _nudged(np.zeros_like(coef), jitter)
+            rows = rows._replace(y=_jittered(design, design.y - along(base, design.x), jitter))
+        return _settle(design, rows, start, jitter, base, attempt + 1)
+    for which in [np.flatnonzero(~passed & ~closer), *np.flatnonzero(~passed & closer)]:
+        if which.size:
+            which = which.squeeze() if which.size == 1 else which
+            some = rows._replace(w=None if rows.w is None else rows.w[which], pull=rows.pull[which])
+            again = _settle(design, some, start[which], jitter, base, attempt + 1)
+            for whole, part in zip(solution, again, strict=True):
+                whole[which] = part
+    return solution
+
+
+def _tolerance(design: Design) -> float:
+    """The rounding error of a gradient: a slope less than this counts as flat."""
+    return 8 * EPSILON * len(design.y)
+
+
+def _jittered(design: Design, y: Floats, size: float) -> Floats:
+    out = np.empty_like(y)
+    for index, block in enumerate(blocks(len(y))):
+        noise = NOISE[: len(out[block])] * (size * (1 + index / 997))
+        if design.weights is not None or not design.intercept:
+            noise *= np.sqrt(design.reach[block])  # Such rows can be of any length.
+        np.add(y[block], noise, out=out[block])
+    return out
+
+
+def _nudged(coef: Floats, jitter: float) -> Floats:
+    """Just off a vertex: rows that start exactly on the fit could send the descent in circles."""
+    return coef + NOISE[: coef.shape[-1]] * (jitter / 1000)
+
+
+def _true_vertex(design: Design, found: Vertex, base: Floats) -> tuple[Floats, Flags, Flags]:
+    """The fit through the basis rows' true responses; whether Σ aᵢxᵢ = 0; and whether strictly."""
+    corners = design.x.T[found.basis]
+    coef = found.coef + base
+    misses = (design.y[found.basis] - np.matvec(corners, coef)) * (found.basis >= 0)
+    coef += np.vecmat(misses, found.edges)
+    dual = np.matvec(found.edges, found.gradient)
+    size = np.abs(dual)
+    left = found.gradient - np.vecmat(np.copysign(np.minimum(size, found.held), dual), corners)
+    balanced = np.vecdot(left, left) <= (TILT * len(design.y)) ** 2
+    return coef, balanced, (size - found.held).max(-1) < -1e-8 * len(design.y)
+
+
+def _misplaced(design: Design, rows: Rows, coef: Floats, below: Flags) -> Floats:
+    """How far, for its length, the worst row lies from the side that the proof gave it."""
+    worst = np.zeros(coef.shape[:-1]).ravel()
+    for block in batch_blocks(below):
+        fitted, y = along(coef, design.x[:, block]), design.y[block]
+        wrong = np.flatnonzero((fitted > y) != below[..., block])
+        which, row = np.divmod(wrong, len(y))
+        by = np.abs(fitted.take(wrong) - y[row]) / np.sqrt(design.reach[block][row])
+        np.maximum.at(worst, which, by if rows.w is None else by * (rows.w[..., block].take(wrong) > 0))
+    return worst.reshape(coef.shape[:-1])
+
+
+def _objective(rows: Rows, coef: Floats) -> Floats:
+    sizes = np.abs(rows.y - along(coef, rows.x))
+    return (sizes if rows.w is None else sizes * rows.w).sum(-1) - np.vecdot(rows.pull, coef)

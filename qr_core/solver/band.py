@@ -1,0 +1,103 @@
+"""The band reduction (Portnoy and Koenker, 1997), and the order in which the stages run.
+
+Given a rough fit, only the rows near it can change sides. The rest are folded into the pull, and
+the small problem that remains is solved. The caller checks that no folded row did change sides.
+
+The gradient at the rough fit says how wide the band must be: each row that changes sides takes
+about 1.6 off its length, whatever the units and the noise.
+"""
+
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Flags, Floats
+from .newton import approach, snap
+from .rows import Picked, Rows, Vertex, along, batch_blocks, stride_for, total, width
+from .simplex import descend
+
+# These constants set the speed alone, never the answer. They were tuned on benchmarks/.
+FEW_ROWS = 600  # One problem this small is not worth narrowing.
+WIDE, TIGHT = 3.2, 1.3  # Rows in the band per unit of gradient, before and after smoothing.
+
+
+class Stage(Enum):
+    ROUGH = auto()
+    SMOOTHED = auto()
+    SNAPPED = auto()
+    FINAL = auto()
+
+
+def optimise(
+    rows: Rows, coef: Floats, slack: float, tolerance: float, stage: Stage = Stage.ROUGH
+) -> Vertex:
+    """Narrow, smooth, narrow again and pivot, skipping what does not pay. `slack` widens bands."""
+    terms, n = rows.x.shape[-2:]
+    rough = stage in (Stage.ROUGH, Stage.SNAPPED)
+    if coef.ndim == 1 and n < FEW_ROWS and not (rough and _worth_smoothing(n, coef)):
+        return descend(rows, coef, tolerance)
+
+    shared = coef.ndim > 1 and coef.strides[0] == 0  # One start for the batch: one set of residuals.
+    below, distance, gradient = _survey(rows, coef[0] if shared else coef)
+    errors = np.sqrt(np.vecdot(gradient, gradient))
+    # A batch is sized for most of its problems. The rest fail the check, and are solved again.
+    error = float(errors if coef.ndim == 1 else np.sort(errors)[len(errors) * 2 // 3])
+    if stage is Stage.SMOOTHED and error > 4 * terms + 30:
+        snapped = snap(rows, coef, distance)
+        if snapped is not None:
+            return optimise(rows, snapped, slack, tolerance, Stage.SNAPPED)
+
+    count = slack * ((WIDE if rough else TIGHT) * terms**0.15 * error + 8 * terms + 40)
+    band = None
+    if count < 0.6 * n:
+        far = distance > width(distance[..., :: stride_for(n, count)].copy(), count / n)
+        band = Picked(~far if rows.w is None else (rows.w > 0) > far)
+    del distance
+    if band is not None:
+        rows = _fold(rows, band, below, gradient)
+
+    if rough and error > 5 * terms and _worth_smoothing(rows.x.shape[-1], coef):
+        after = Stage.SMOOTHED if stage is Stage.ROUGH else Stage.FINAL
+        found = optimise(rows, approach(rows, coef, error), slack, tolerance, after)
+    else:
+        found = descend(rows, coef, tolerance)
+    if band is None:
+        return found
+    below = np.tile(below, (len(coef), 1)) if shared else below
+    band.put(below, found.below)
+    each = (np.arange(len(coef))[:, None],) if coef.ndim > 1 else ()
+    basis = np.where(found.basis < 0, -1, band.rows[(*each, found.basis)])
+    return found._replace(below=below, basis=basis)
+
+
+def _worth_smoothing(n: int, coef: Floats) -> bool:
+    """Pivots grow in number with the terms, and Newton steps do not."""
+    terms = coef.shape[-1]
+    return bool(n > max((12_000 if coef.ndim == 1 else 6_000) / terms**2, 25 * terms))
+
+
+def _survey(rows: Rows, coef: Floats) -> tuple[Flags, Any, Floats]:
+    """Which rows lie below the fit; how far off each is, for its reach; and the way downhill."""
+    x, y, w, reach, gradient = rows
+    below = np.empty((*coef.shape[:-1], x.shape[-1]), bool)
+    distance = np.empty(below.shape, np.float32)
+    for block in batch_blocks(below):
+        residuals = along(coef, x[..., block])
+        np.subtract(y[..., block], residuals, out=residuals)
+        np.signbit(residuals, out=below[..., block])
+        distance[..., block] = np.abs(residuals) / reach[..., block]
+        signs = np.copysign(1.0, residuals, out=residuals)
+        gradient = gradient + total(signs if w is None else signs * w[..., block], x[..., block])
+    return below, distance, gradient
+
+
+def _fold(rows: Rows, band: Picked, below: Flags, gradient: Floats) -> Rows:
+    """The problem on the band's rows, with the rest of the gradient as its pull."""
+    inside, weights = band.columns(rows.x), band.weights(rows.w)
+    signs = 1.0 - 2.0 * band.of(below)
+    pull = gradient - total(signs if weights is None else signs * weights, inside)
+    reach = band.of(rows.reach)
+    # A reach of 0 puts the padding infinitely far away.
+    reach = reach if band.real is None else reach * band.real
+    return Rows(inside, band.of(rows.y), weights, reach, pull)

@@ -1,0 +1,41 @@
+"""Many τ at once: a coarse grid first, whose fits then warm-start the rest."""
+
+from collections.abc import Iterable
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Indices, blocks
+from ..design import Design
+from . import Solution, solve
+
+
+
+def batches(design: Design, problems: int) -> Iterable[Any]:
+    """Slices long enough to share the overhead, yet stay in cache; or else single indices."""
+    terms, n = design.x.shape
+    size = min(int(600_000 / (4 * terms * (n * terms) ** 0.5 + n / 3)), problems)
+    return range(problems) if size < 5 else blocks(problems, ceil(problems / ceil(problems / size)))
+
+
+def solve_many(design: Design, taus: Floats) -> Solution:
+    levels, order = np.unique(taus, return_inverse=True)
+    shape = (len(levels), len(design.x))
+    out = Solution(np.empty(shape), np.empty(shape), np.empty(len(levels), bool))
+    coarse = np.zeros(len(levels), bool)
+    coarse[:: 7 if len(levels) > 20 else 1] = coarse[-1] = True
+
+    def run(which: Indices, starts: Floats | None) -> None:
+        for part in batches(design, len(which)):
+            found = solve(design, levels[which[part]], start=None if starts is None else starts[part])
+            for whole, piece in zip(out, found, strict=True):
+                whole[which[part]] = piece
+
+    run(np.flatnonzero(coarse), None)
+    if not coarse.all():
+        # Quantiles are much closer to straight against the log-odds of τ than against τ.
+        odds = np.log(levels / (1 - levels))
+        between = [np.interp(odds[~coarse], odds[coarse], term) for term in out.start[coarse].T]
+        run(np.flatnonzero(~coarse), np.stack(between, axis=1))
+    return Solution._make(part[order] for part in out)

@@ -1,0 +1,87 @@
+"""Newton steps on a smoothed loss: a cheap way to get near the optimum before pivoting.
+
+The corner of |r| is rounded over a band about the fit (Huber's function), so the rows in the band
+give a Hessian. The band narrows as the steps shorten. Nothing here has to be exact.
+"""
+
+import numpy as np
+
+from ..arrays import Floats
+from .rows import Picked, Rows, along, stride_for, total, width
+
+MOST_STEPS = 12
+
+
+def approach(rows: Rows, start: Floats, count: float) -> Floats:
+    """Improve `start`, smoothing over `count` rows at first."""
+    x, w = rows.x, rows.w
+    terms, n = x.shape[-2:]
+    coef = start
+    residuals = rows.y - along(coef, x)
+    nearness = 1.0 / rows.reach.astype(float)
+    # The ridge keeps a step finite along a term that no row in the band speaks for.
+    ridge = np.eye(terms) * (0.05 / terms)
+
+    def downhill(scaled: Floats) -> Floats:
+        forces = np.minimum(np.maximum(scaled, -1.0), 1.0)
+        return total(forces if w is None else forces * w, x) + rows.pull
+
+    for _ in range(MOST_STEPS):
+        count = min(max(count, 6 * terms + 20), n / 2)
+        stride = stride_for(n, int(count))
+        distance = np.abs(residuals[..., ::stride] * nearness[..., ::stride])
+        sharpness = nearness / width(distance, count / n)
+        scaled = residuals * sharpness
+        band = Picked(np.abs(scaled) <= 1.0)
+        inside, weights, curvature = band.columns(x), band.weights(w), band.of(sharpness)
+        curvature = curvature if weights is None else curvature * weights
+        hessian = (inside * curvature[..., None, :]) @ inside.mT
+        hessian += ridge * (hessian.trace(axis1=-2, axis2=-1) + 1e-300)[..., None, None]
+        gradient = downhill(scaled)
+        step = _solve(hessian, gradient)
+        change = along(step, x)
+
+        # Where the step overshoots, the secant of the slope along it says by how much.
+        falling = np.vecdot(gradient, step)
+        for _ in range(3):
+            after = residuals - change
+            rising = -np.vecdot(downhill(after * sharpness), step)
+            if not (rising > 0.5 * falling).any():
+                break
+            shrink = np.fmin(falling / (falling + np.maximum(rising, 0.0)), 1.0)[..., None]
+            step, change, falling = step * shrink, change * shrink, falling * shrink[..., 0]
+        else:
+            after = residuals - change
+
+        moved = np.count_nonzero(np.signbit(after) != np.signbit(residuals)) * n // after.size
+        coef, residuals = coef + step, after
+        if moved <= 4 * terms + 15:
+            break
+        count = min(3 * moved, 0.7 * count)
+    return np.where(np.isfinite(coef), coef, start)
+
+
+def snap(rows: Rows, coef: Floats, distance: Floats) -> Floats | None:
+    """The plane through the rows nearest the fit, if they all lie on one; otherwise None.
+
+    Tied data put thousands of rows on the optimal plane, and smoothing only creeps towards it.
+    Once the fit is on it, the jitter is all that is left, and smoothing works on that as usual.
+    """
+    terms, n = rows.x.shape[-2:]
+    count = 4 * terms + 20
+    near = Picked(distance <= width(distance.copy(), count / n))
+    x, weights = near.columns(rows.x), near.weights(None)
+    x = x if weights is None else x * weights[..., None, :]
+    before = (near.of(rows.y) - along(coef, x)) * (1.0 if weights is None else weights)
+    normal = x @ x.mT + np.eye(terms) * 1e-9
+    step = _solve(normal, total(before, x))
+    after = before - along(step, x)
+    flat = np.vecdot(after, after) < 1e-3 * np.vecdot(before, before)
+    return coef + step * flat[..., None] if flat.mean() > 0.3 else None
+
+
+def _solve(matrix: Floats, vector: Floats) -> Floats:
+    try:
+        return np.asarray(np.linalg.solve(matrix, vector[..., None])[..., 0], float)
+    except np.linalg.LinAlgError:
+        return np.zeros_like(vector)  # No step is always safe: the pivots will do the work.
