@@ -1,0 +1,78 @@
+"""Categories: one level for each spelling that means the same."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from ..arrays import blocks
+from ..display import listed
+from .cells import MISSING, Cells, distinct, is_missing, tidy
+from .results import Column, Report, quoted
+from .steps import Steps, part
+
+
+def level_key(text: str) -> str:
+    """Equal for spellings that differ in spaces, case, Unicode form or a closing full stop."""
+    key = tidy(unicodedata.normalize("NFKC", text)).casefold()
+    return key[:-1] if key.endswith(".") and key[-2:-1].isalpha() else key
+
+
+def read_categories(name: str, cells: Cells, report: Report) -> Steps[Column]:
+    found = yield from part(distinct(cells), 0, 0.5)
+    # The commonest spelling names the level, and the earliest wins a tie.
+    earliest = np.empty(len(found.texts), np.intp)
+    earliest[found.codes[::-1]] = np.arange(len(cells))[::-1]
+    order = np.lexsort((earliest, -np.array(found.counts)))
+    labels: dict[str, str] = {}
+    places: dict[str, int] = {}
+    place = np.empty(len(order), np.intp)
+    merged: dict[str, str] = {}
+    for block in blocks(len(order), 1 << 13):
+        for code in order[block].tolist():
+            text = unicodedata.normalize("NFC", tidy(found.texts[code]))
+            key = level_key(text)
+            if labels.setdefault(key, text) != text:
+                merged[text] = labels[key]
+            place[code] = places.setdefault(key, len(places))
+        yield 0.5 + 0.5 * block.start / len(order)
+
+    is_mark = re.compile(MISSING).fullmatch
+    marks = [key for key in labels if is_mark(key) and is_missing(labels[key], MISSING)]
+    if labels.get("na") == "NA" and _are_codes([labels[k] for k in labels.keys() - set(marks)]):
+        marks.remove("na")
+        report.notes.append(
+            f'In {quoted(name)}, "NA" was kept as a category, since the others are two-letter '
+            "codes too. If it means missing, empty those cells."
+        )
+    if shown := [quoted(text) for key in marks if (text := labels.pop(key))]:
+        report.notes.append(f"In {quoted(name)}, {listed(shown)} was read as missing.")
+    if pairs := [
+        f"{quoted(a)} as {quoted(b)}" for a, b in merged.items() if not is_mark(b.lower())
+    ]:
+        report.notes.append(f"In {quoted(name)}, spellings were merged: {listed(pairs, 4)}.")
+    if totals := [quoted(labels[k]) for k in ("total", "subtotal", "grand total") if k in labels]:
+        report.notes.append(
+            f"{quoted(name)} has rows marked {listed(totals)}, which were kept. "
+            "If they add up other rows, remove them from the file."
+        )
+
+    keys = _sorted(list(labels))
+    ranks = np.full(len(places), np.nan)
+    ranks[[places[key] for key in keys]] = np.arange(len(keys))
+    return Column(name, "category", ranks[place][found.codes], tuple(labels[key] for key in keys))
+
+
+def _are_codes(labels: list[str]) -> bool:
+    """Whether "NA" would be at home among these, as North America or Namibia."""
+    return len(labels) >= 2 and all(re.fullmatch("[A-Z]{2}", label) for label in labels)
+
+
+def _sorted(keys: list[str]) -> list[str]:
+    """By value when all are numbers; otherwise by letter, with "week 2" before "week 10"."""
+    try:
+        return sorted(keys, key=lambda key: float(key.replace(",", ".")))
+    except ValueError:
+        if len(keys) > 10_000:  # Identifiers, whose order means nothing.
+            return sorted(keys)
+        return sorted(keys, key=lambda key: re.sub(r"\d+", lambda run: run[0].zfill(20), key))

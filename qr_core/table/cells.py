@@ -1,0 +1,164 @@
+"""A column of cells, as positions in the file's bytes.
+
+No cell becomes a Python string. Categories are handled once per distinct text; numbers and dates
+once per distinct *shape*, the text with every digit turned to 0. A million prices have a handful
+of shapes such as "$0,000.00", and each shape says what its digits mean.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Flags, Floats, Indices, blocks
+from .steps import Steps
+
+# Longer cells are text, and are kept out of fixed-width arrays.
+WIDEST = 64
+ZERO = ord("0")
+ERROR_CELL = r"#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|nv|wert!|valeur!)|err:\d+"
+MISSING = rf"|[-–—.?*_…]+|n[./]?a\.?|<na>|-?nan|nat|null|\\n|#+|{ERROR_CELL}"
+# Among words these may be real answers, so they mean "missing" only among numbers and dates.
+NO_VALUE = rf"{MISSING}|none|nil|missing|unknown|n[./]?d\.?|not available|:"
+
+
+def tidy(text: str) -> str:
+    """The text without stray spaces, invisible characters or terminal colour codes."""
+    if not text.isprintable():
+        text = re.sub(r"\x1b\[[\d;]*m|[\u200b\u200e\u200f\ufeff]", "", text)
+    return " ".join(text.split())
+
+
+def is_missing(text: str, marks: str = NO_VALUE) -> bool:
+    return re.fullmatch(marks, text.lower()) is not None
+
+
+def number_from(digits: NDArray[np.uint8]) -> Floats:
+    """Each row of decimal digits as a whole number, exact below 2**53."""
+    total = np.zeros(len(digits))
+    for place in digits.T:
+        total *= 10
+        total += place
+    return total
+
+
+@dataclass(frozen=True)
+class Cells:
+    data: bytes  # UTF-8, with WIDEST spare bytes at the end.
+    starts: Indices
+    lengths: Indices
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, which: slice | Indices | Flags) -> "Cells":
+        return Cells(self.data, self.starts[which], self.lengths[which])
+
+    def raw(self) -> list[bytes]:
+        ends = self.starts + self.lengths
+        return [self.data[a:b] for a, b in zip(self.starts.tolist(), ends.tolist(), strict=True)]
+
+    def texts(self) -> list[str]:
+        return [tidy(_decode(raw)) for raw in self.raw()]
+
+    def starting_with(self, prefix: bytes) -> Indices:
+        buffer = np.frombuffer(self.data, np.uint8)
+        found = np.flatnonzero(self.lengths >= len(prefix))
+        for offset, byte in enumerate(prefix[:WIDEST]):
+            found = found[buffer[self.starts[found] + offset] == byte]
+        return found
+
+    def equal_to(self, raw: bytes) -> Indices:
+        found = np.flatnonzero(self.lengths == len(raw))
+        return found[self[found].starting_with(raw)]
+
+    def window(self, width: int) -> NDArray[np.uint8]:
+        """The `width` bytes from the start of each cell, as (cells, width)."""
+        windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
+        return windows[self.starts].view(np.uint8).reshape(-1, width)
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """Cell i has the text, or the shape, `texts[codes[i]]`."""
+
+    cells: Cells
+    texts: list[str]
+    codes: Indices
+    counts: list[int]
+
+    def digits(self, wanted: Flags) -> Iterator[tuple[float, int, Indices, NDArray[np.uint8]]]:
+        """(progress, shape, cells, their digits as a matrix) for the wanted shapes, in blocks."""
+        places = {
+            int(code): np.flatnonzero(np.frombuffer(self.texts[code].encode(), np.uint8) == ZERO)
+            for code in np.flatnonzero(wanted)
+        }
+        for block in blocks(len(self.codes), 1 << 16):
+            order = np.argsort(self.codes[block], kind="stable")
+            cuts = np.flatnonzero(np.diff(self.codes[block][order])) + 1
+            for rows in np.split(order + block.start, cuts):
+                code = int(self.codes[rows[0]])
+                if code in places:
+                    at = places[code]
+                    digits = self.cells[rows].window(int(at[-1]) + 1).T[at] - np.uint8(ZERO)
+                    yield block.start / len(self.codes), code, rows, digits.T
+
+
+def distinct(cells: Cells, *, shapes: bool = False) -> Steps[Distinct]:
+    """Group the cells by their text, or by their shape."""
+    seen: dict[bytes, int] = {}
+    codes = np.empty(len(cells), np.int32)
+    for block in blocks(len(cells)):
+        some = cells[block]
+        long = some.lengths > WIDEST
+        words = _words(some, shapes)
+        leaders = _leaders(words)
+        leaders[long] = np.flatnonzero(long)
+        firsts = np.flatnonzero(leaders == np.arange(len(some)))
+        found = words[firsts].view(f"S{words.shape[1] * 8}").ravel().tolist()
+        if not shapes and long.any():
+            found = some[firsts].raw()
+        known = np.empty(len(some), np.int32)
+        known[firsts] = [seen.setdefault(raw, len(seen)) for raw in found]
+        codes[block] = known[leaders]
+        yield block.start / len(cells)
+    # Bytes and short integers sort by radix, which makes grouping by shape linear.
+    small = codes.astype(np.min_scalar_type(len(seen)))
+    texts = [raw.decode() for raw in seen] if shapes else list(map(_decode, seen))
+    return Distinct(cells, texts, small, np.bincount(codes, minlength=len(seen)).tolist())
+
+
+def _decode(raw: bytes) -> str:
+    return raw.decode().replace('""', '"')
+
+
+def _words(cells: Cells, shapes: bool) -> NDArray[np.uint64]:
+    """Each cell as a row of 8-byte words, padded with zeros. Overlong cells all read "long"."""
+    long = cells.lengths > WIDEST
+    lengths = np.where(long, 0, cells.lengths)
+    width = max(8, -(-int(lengths.max()) // 8) * 8)
+    letters = cells.window(width)
+    if shapes:
+        digits = letters - np.uint8(ZERO)
+        letters -= digits * (digits < 10)
+    masks = (np.tri(width + 1, width, -1, dtype=np.uint8) * np.uint8(255)).view(np.uint64)
+    words = letters.view(np.uint64) & masks.take(lengths, axis=0)
+    words[long, 0] = int.from_bytes(b"long\xc2\xa0\x01", "little")
+    return words
+
+
+def _leaders(words: NDArray[np.uint64]) -> Indices:
+    """For each row, an equal row that stands for it. A hash collision leaves a row on its own."""
+    mixed = np.zeros(len(words), np.uint64)
+    for word in words.T:
+        mixed = (mixed ^ (mixed >> np.uint64(29)) ^ word) * np.uint64(0x9E3779B97F4A7C15)
+    slots = (mixed >> np.uint64(48)).astype(np.intp)
+    own = np.arange(len(words))
+    table = np.empty(1 << 16, np.intp)
+    table[slots] = own
+    leaders = table[slots]
+    for word in words.T:
+        leaders = np.where(word[leaders] == word, leaders, own)
+    return leaders

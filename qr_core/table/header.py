@@ -1,0 +1,136 @@
+"""Tell the row of names from the titles above it and the units and data below it."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..display import listed
+from .numbers import CURRENCY, MEASURE
+from .results import Report, quoted
+
+UNIT = rf"[(\[].*[)\]]|{CURRENCY}|{MEASURE}|[gmsh]|years?|days?|hours?|units?|count|\w+/\w\w+"
+
+
+@dataclass(frozen=True)
+class Row:
+    at: int
+    texts: list[str]
+    kinds: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.texts))
+
+    def among(self, columns: frozenset[int], *kinds: str) -> int:
+        """How many of its cells in these columns are of these kinds."""
+        return sum(kind in kinds and i in columns for i, kind in enumerate(self.kinds))
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a typical row looks like."""
+
+    count: int
+    filled: int
+    valued: frozenset[int]  # The columns of numbers or dates.
+
+    def is_wide(self, row: Row) -> bool:
+        return row.filled >= min(2, self.filled) and (
+            row.filled > self.filled / 2 or len(row.texts) == self.count
+        )
+
+
+def survey(head: list[Row], count: int) -> Survey:
+    rows = [row for row in head if len(row.texts) == count] or head
+    filled: Counter[int] = Counter()
+    for row in rows:
+        filled[row.filled] += row.filled
+    usual = max(filled, key=filled.__getitem__, default=1)
+    rows = [row for row in rows if row.filled > usual / 2]
+    balance: Counter[int] = Counter()
+    for row in rows[len(rows) // 3 or len(rows) > 1 :]:
+        for i, kind in enumerate(row.kinds):
+            balance[i] += {"number": 3, "date": 3, "text": -2}.get(kind, 0)
+    return Survey(count, usual, frozenset(+balance))
+
+
+def find_header(head: list[Row], table: Survey) -> tuple[Row | None, int]:
+    """The header, if there is one, and the row at which the table starts."""
+    wide = [row for row in head if table.is_wide(row)] or head
+    if not table.valued:
+        top = next((row for row in wide if row.filled >= table.filled - 1), None)
+        return top, top.at if top else 0
+    starts = {row.at for row in wide} - {row.at + 1 for row in wide}
+    best: Row | None = None
+    most, records = (0, False), 0
+    for i, row in enumerate(wide[:60]):
+        values = row.among(table.valued, "number", "date")
+        labels = _has_number_labels(row, wide[i + 1 :], table)
+        nameless = not values and len(row.texts) < table.count and "text" in row.kinds
+        if not (labels or nameless or row.among(table.valued, "text")):
+            records += values > 0
+            continue
+        # Below rows with values, only a fresh start can be the header; those were export details.
+        fresh = row.at in starts or row.filled > max(above.filled for above in wide[:i])
+        if records and not (fresh and not values and records < min(15, len(wide) - i)):
+            continue
+        if best and (row.texts == best.texts or (not fresh and is_units(row, table))):
+            continue
+        words = {t for t, k in zip(row.texts, row.kinds, strict=True) if k == "text" or labels}
+        merit = (sum(bool(word) and not word.endswith(":") for word in words), row.at in starts)
+        if not best or merit > most or (merit == most and row.at in starts):
+            best, most = row, merit
+    if best:
+        return best, best.at
+    # Without a header, a leading row with any value in place is a record with missing cells.
+    return None, next((r.at for r in head if r in wide or r.among(table.valued, "number")), 0)
+
+
+def _has_number_labels(row: Row, below: list[Row], table: Survey) -> bool:
+    """Whether the columns are named 2019, 2020, ... or 0, 1, 2, ... or by dates."""
+    at = [i for i in sorted(table.valued) if row.kinds[i : i + 1] in (["number"], ["date"])]
+    under = [other for other in below[:10] if len(other.texts) == len(row.texts)]
+    if len(at) < 2 or not under:
+        return False
+    if all(row.kinds[i] == "date" and other.kinds[i] != "date" for i in at for other in under):
+        return True
+    labels = [row.texts[i] for i in at]
+    cells = [other.texts[i] for i in at for other in under]
+    if labels == [str(i) for i in range(len(at))]:
+        return len(at) > 2 and not any(map(str.isdigit, cells))
+    is_year = re.compile(r"(19|20)\d\d").fullmatch
+    if not all(map(is_year, labels)) or sum(bool(is_year(c)) for c in cells) > len(cells) / 4:
+        return False
+    return all(0 < abs(int(a) - int(b)) <= 10 for a, b in pairwise(labels))
+
+
+def is_units(row: Row, table: Survey) -> bool:
+    """Whether the row under the header has units, or other words, over the columns of values."""
+    if "number" in row.kinds or "date" in row.kinds:
+        return False
+    words = [t for i, t in enumerate(row.texts) if i in table.valued and row.kinds[i] == "text"]
+    return len(words) > 1 or any(re.fullmatch(UNIT, word) for word in words)
+
+
+def name_columns(header: list[str], used: list[int], report: Report) -> dict[str, int]:
+    """A distinct name for each column that is used, with its position."""
+    given = [unicodedata.normalize("NFC", text) for text in header]
+    if given and not given[0].startswith("# of"):
+        given[0] = given[0].removeprefix("# ")
+    columns: dict[str, int] = {}
+    taken, renamed = set(given), []
+    for place, i in enumerate(used, 1):
+        own = given[i] if i < len(given) else ""
+        name = stem = own or f"column {place}"
+        copy = 1
+        while name in columns or (name != own and name in taken):
+            copy += 1
+            name = f"{stem} ({copy})"
+        columns[name] = i
+        if header and name != own:
+            renamed.append(quoted(name))
+    if renamed:
+        report.notes.append(f"Blank or repeated column names became {listed(renamed)}.")
+    return columns
