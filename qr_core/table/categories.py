@@ -7,14 +7,18 @@ import numpy as np
 
 from ..arrays import blocks
 from ..display import listed
-from .cells import MISSING, Cells, distinct, is_missing, tidy
+from .cells import MISSING, Cells, distinct, tidy
 from .results import Column, Report, quoted
 from .steps import Steps, part
 
 
 def level_key(text: str) -> str:
     """Equal for spellings that differ in spaces, case, Unicode form or a closing full stop."""
-    key = tidy(unicodedata.normalize("NFKC", text)).casefold()
+    return _key(tidy(text))
+
+
+def _key(label: str) -> str:
+    key = label.lower() if label.isascii() else unicodedata.normalize("NFKC", label).casefold()
     return key[:-1] if key.endswith(".") and key[-2:-1].isalpha() else key
 
 
@@ -28,17 +32,20 @@ def read_categories(name: str, cells: Cells, report: Report) -> Steps[Column]:
     places: dict[str, int] = {}
     place = np.empty(len(order), np.intp)
     merged: dict[str, str] = {}
+    is_mark, marks = re.compile(MISSING).fullmatch, []
     for block in blocks(len(order), 1 << 13):
         for code in order[block].tolist():
             text = unicodedata.normalize("NFC", tidy(found.texts[code]))
-            key = level_key(text)
-            if labels.setdefault(key, text) != text:
+            key = _key(text)
+            if key not in places:
+                places[key], labels[key] = len(places), text
+                if is_mark(text.lower()):
+                    marks.append(key)
+            elif labels[key] != text:
                 merged[text] = labels[key]
-            place[code] = places.setdefault(key, len(places))
+            place[code] = places[key]
         yield 0.5 + 0.5 * block.start / len(order)
 
-    is_mark = re.compile(MISSING).fullmatch
-    marks = [key for key in labels if is_mark(key) and is_missing(labels[key], MISSING)]
     if labels.get("na") == "NA" and _are_codes([labels[k] for k in labels.keys() - set(marks)]):
         marks.remove("na")
         report.notes.append(
@@ -59,8 +66,12 @@ def read_categories(name: str, cells: Cells, report: Report) -> Steps[Column]:
 
     keys = _sorted(list(labels))
     ranks = np.full(len(places), np.nan)
-    ranks[[places[key] for key in keys]] = np.arange(len(keys))
-    return Column(name, "category", ranks[place][found.codes], tuple(labels[key] for key in keys))
+    levels: list[str] = []
+    for block in blocks(len(keys)):
+        yield 1.0
+        ranks[[places[key] for key in keys[block]]] = np.arange(len(keys[block])) + block.start
+        levels += [labels[key] for key in keys[block]]
+    return Column(name, "category", ranks[place][found.codes], tuple(levels))
 
 
 def _are_codes(labels: list[str]) -> bool:

@@ -28,11 +28,13 @@ def tidy(text: str) -> str:
     """The text without stray spaces, invisible characters or terminal colour codes."""
     if not text.isprintable():
         text = re.sub(r"\x1b\[[\d;]*m|[\u200b\u200e\u200f\ufeff]", "", text)
+    if text.startswith('="') and text.endswith('"'):  # How exports protect 007 from Excel.
+        text = text[2:-1]
     return " ".join(text.split())
 
 
-def is_missing(text: str, marks: str = NO_VALUE) -> bool:
-    return re.fullmatch(marks, text.lower()) is not None
+def is_missing(text: str) -> bool:
+    return re.fullmatch(NO_VALUE, text.lower()) is not None
 
 
 def number_from(digits: NDArray[np.uint8]) -> Floats:
@@ -66,7 +68,7 @@ class Cells:
     def starting_with(self, prefix: bytes) -> Indices:
         buffer = np.frombuffer(self.data, np.uint8)
         found = np.flatnonzero(self.lengths >= len(prefix))
-        for offset, byte in enumerate(prefix[:WIDEST]):
+        for offset, byte in enumerate(prefix):
             found = found[buffer[self.starts[found] + offset] == byte]
         return found
 
@@ -115,7 +117,8 @@ def distinct(cells: Cells, *, shapes: bool = False) -> Steps[Distinct]:
         long = some.lengths > WIDEST
         words = _words(some, shapes)
         leaders = _leaders(words)
-        leaders[long] = np.flatnonzero(long)
+        if not shapes and long.any():  # Their words do not tell them apart.
+            leaders = np.where(long | long[leaders], np.arange(len(some)), leaders)
         firsts = np.flatnonzero(leaders == np.arange(len(some)))
         found = words[firsts].view(f"S{words.shape[1] * 8}").ravel().tolist()
         if not shapes and long.any():
@@ -126,7 +129,7 @@ def distinct(cells: Cells, *, shapes: bool = False) -> Steps[Distinct]:
         yield block.start / len(cells)
     # Bytes and short integers sort by radix, which makes grouping by shape linear.
     small = codes.astype(np.min_scalar_type(len(seen)))
-    texts = [raw.decode() for raw in seen] if shapes else list(map(_decode, seen))
+    texts = list(map(bytes.decode if shapes else _decode, seen))
     return Distinct(cells, texts, small, np.bincount(codes, minlength=len(seen)).tolist())
 
 
@@ -145,7 +148,7 @@ def _words(cells: Cells, shapes: bool) -> NDArray[np.uint64]:
         letters -= digits * (digits < 10)
     masks = (np.tri(width + 1, width, -1, dtype=np.uint8) * np.uint8(255)).view(np.uint64)
     words = letters.view(np.uint64) & masks.take(lengths, axis=0)
-    words[long, 0] = int.from_bytes(b"long\xc2\xa0\x01", "little")
+    words[long, 0] = int.from_bytes(b"long", "little")
     return words
 
 

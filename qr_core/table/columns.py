@@ -178,10 +178,11 @@ def _read_numbers(
             f"{where} the numbers come with {mixed}. They were taken as written, not converted. "
             "Put them in one unit, or set the column's type to number to accept this."
         )
-    if not wanted and "date" in name.lower() and ((values > 10_000) & (values < 1e8)).any():
-        report.notes.append(
-            f"{quoted(name)} was read as numbers. If they are dates such as 20240131, or a "
-            "spreadsheet's serial numbers, set the column's type to date."
+    dated = not wanted and re.search(r"(?i)(?<![a-z])dat(e|um)(?![a-z])", name)
+    if dated and (values > 10_000).any() and not (values <= 10_000).any():
+        report.doubts.append(
+            f"{where} {context.examples(shapes.cells, values > 0, 1)} was read as a number, but "
+            "could be a date. For that reading, set the column's type to date."
         )
     return Column(name, "number", values, unit=signs[0] if len(signs) == 1 else "")
 

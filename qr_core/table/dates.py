@@ -10,9 +10,7 @@ from ..arrays import Floats
 from .cells import Distinct, number_from, tidy
 from .steps import Steps
 
-MONTHS = (
-    "january february march april may june july august september october november december"
-).split()
+MONTHS = "january february march april may june july august september october november december"
 # "first" and "second" are the day and the month, in an order that the column has to settle.
 DAYS = (
     r"(?P<year>0000)([-/.])(?P<month>00?)\2(?P<day>00?)",
@@ -77,7 +75,7 @@ def dates_from_numbers(numbers: Floats) -> Floats:
 
 
 def _month(name: str) -> int:
-    return next((i for i, month in enumerate(MONTHS, 1) if month.startswith(name)), 0)
+    return next((i for i, month in enumerate(MONTHS.split(), 1) if month.startswith(name)), 0)
 
 
 def _read(form: re.Match[str], digits: NDArray[np.uint8], day_first: bool) -> Floats:

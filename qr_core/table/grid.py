@@ -32,7 +32,12 @@ class Grid:
         return self.cells[self.firsts[row] : self.firsts[row] + self.counts[row]]
 
     def column(self, column: int, rows: Indices) -> Cells:
-        """One cell of each row, empty where the row is too short."""
+        """One cell of each of the ascending rows, empty where the row is too short."""
+        if len(rows) > 1 and rows[-1] - rows[0] == len(rows) - 1:
+            counts = self.counts[rows[0] : rows[-1] + 1]
+            if counts.min() == counts.max() > column:  # An unbroken rectangle needs no copy.
+                first = self.firsts[rows[0]]
+                return self.cells[first + column : first + len(rows) * counts[0] : counts[0]]
         present = self.counts[rows] > column
         cells = self.cells[self.firsts[rows] + column * present]
         return Cells(cells.data, cells.starts, cells.lengths * present)
@@ -64,7 +69,8 @@ def split(text: bytes, separator: str) -> Steps[Grid]:
         check_size(columns=int(counts.max()))
         yield start / size
     starts, lengths, counts, filled, multiline = map(np.concatenate, zip(*pieces, strict=True))
-    return Grid(Cells(data, starts, lengths), np.cumsum(counts) - counts, counts, filled, multiline)
+    firsts = np.cumsum(counts, dtype=np.int32) - counts
+    return Grid(Cells(data, starts, lengths), firsts, counts, filled, multiline)
 
 
 def _inside_regular_quotes(chunk: NDArray[np.uint8], mark: int) -> Flags | None:

@@ -38,7 +38,7 @@ class Survey:
 
     def is_wide(self, row: Row) -> bool:
         return row.filled >= min(2, self.filled) and (
-            row.filled > self.filled / 2 or len(row.texts) == self.count
+            row.filled >= self.filled / 2 or len(row.texts) == self.count
         )
 
 
@@ -60,7 +60,8 @@ def find_header(head: list[Row], table: Survey) -> tuple[Row | None, int]:
     """The header, if there is one, and the row at which the table starts."""
     wide = [row for row in head if table.is_wide(row)] or head
     if not table.valued:
-        top = next((row for row in wide if row.filled >= table.filled - 1), None)
+        # One name may be blank, unless the row looks like a title with a year in it.
+        top = next((r for r in wide if r.filled + ("number" not in r.kinds) >= table.filled), None)
         return top, top.at if top else 0
     starts = {row.at for row in wide} - {row.at + 1 for row in wide}
     best: Row | None = None
@@ -76,11 +77,12 @@ def find_header(head: list[Row], table: Survey) -> tuple[Row | None, int]:
         fresh = row.at in starts or row.filled > max(above.filled for above in wide[:i])
         if records and not (fresh and not values and records < min(15, len(wide) - i)):
             continue
-        if best and (row.texts == best.texts or (not fresh and is_units(row, table))):
+        if best and (row.texts == best.texts or (not fresh and _names_a_unit(row, table))):
             continue
         words = {t for t, k in zip(row.texts, row.kinds, strict=True) if k == "text" or labels}
         merit = (sum(bool(word) and not word.endswith(":") for word in words), row.at in starts)
-        if not best or merit > most or (merit == most and row.at in starts):
+        below_comment = best and best.texts[0].startswith("# ") and not values
+        if not best or below_comment or merit > most or (merit == most and row.at in starts):
             best, most = row, merit
     if best:
         return best, best.at
@@ -110,8 +112,15 @@ def is_units(row: Row, table: Survey) -> bool:
     """Whether the row under the header has units, or other words, over the columns of values."""
     if "number" in row.kinds or "date" in row.kinds:
         return False
+    if set(row.texts) <= {"", "-"}:
+        return True
+    return row.among(table.valued, "text") > 1 or _names_a_unit(row, table)
+
+
+def _names_a_unit(row: Row, table: Survey) -> bool:
+    """Whether at least half of the row's words over columns of values are units."""
     words = [t for i, t in enumerate(row.texts) if i in table.valued and row.kinds[i] == "text"]
-    return len(words) > 1 or any(re.fullmatch(UNIT, word) for word in words)
+    return 0 < len(words) <= 2 * sum(bool(re.fullmatch(UNIT, word)) for word in words)
 
 
 def name_columns(header: list[str], used: list[int], report: Report) -> dict[str, int]:

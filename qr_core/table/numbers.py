@@ -36,7 +36,7 @@ def number_format(shape: str, decimal: str) -> Format | None:
     """How to read a shape such as "($0,000.00)" with the given decimal mark, if it is a number."""
     if shape.endswith(STORED) and decimal != ".":
         return None
-    text = re.sub("[−–‐‑]", "-", tidy(shape)).removeprefix("'")
+    text = re.sub("[−–‐‑]", "-", tidy(shape)).strip("'")
     if bracketed := re.fullmatch(r"([^-0(]*)\(([^-]*)\)([^0]*)", text):
         text = "-" + "".join(bracketed.groups()).strip()
     group = rf"[{OTHER_MARK[decimal]} '’]"
@@ -78,7 +78,10 @@ class Numbers:
     def votes(self) -> Counter[str]:
         """How many cells make sense with only one of the decimal marks."""
         votes: Counter[str] = Counter()
-        for point, comma, count in zip(*self.formats.values(), self.shapes.counts, strict=True):
+        for code, count in enumerate(self.shapes.counts):
+            point, comma = self.formats["."][code], self.formats[","][code]
+            if self.shapes.texts[code].endswith(STORED):
+                continue
             if point and (not comma or (point != comma and point.unit in ("$", "£"))):
                 votes["."] += count
             elif comma and not point:
@@ -101,7 +104,7 @@ class Numbers:
             if digits.shape[1] > form.digits:
                 exponent = number_from(digits[:, form.digits :]).astype(np.intp)
                 power = power + (-exponent if form.negative_exponent else exponent)
-            elif form.digits >= 3 and self.shapes.texts[code].isdigit():
+            elif form.digits >= 3 and tidy(self.shapes.texts[code]).isdigit():
                 padded = padded or not digits[:, 0].all()
             size = _nearest_floats(digits[:, : form.digits], power)
             values[rows] = -size if form.negative else size
@@ -115,7 +118,7 @@ def _nearest_floats(digits: NDArray[np.uint8], power: NDArray[np.intp]) -> Float
     scale = POWERS[np.minimum(abs(power), 22)]
     if digits.shape[1] <= 15:  # Both operands are exact (Clinger, 1990).
         whole = number_from(digits)
-        values = np.where(power < 0, whole / scale, whole * scale)
+        values: Floats = np.where(power < 0, whole / scale, whole * scale)
         sure = np.broadcast_to(abs(power) <= 22, len(digits))
     else:
         high, low = number_from(digits[:, :-9]), number_from(digits[:, -9:])

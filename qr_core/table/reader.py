@@ -3,15 +3,17 @@
 import os
 import warnings
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+
+import numpy as np
 
 from ..errors import InputError
 from .columns import TYPES, Context, read_columns
 from .grid import split
 from .layout import find_layout
 from .limits import MAX_BYTES, check_size
-from .results import Reading, ReadingWarning, Report, Table, unknown_column
+from .results import Column, Reading, ReadingWarning, Report, Table, unknown_column
 from .steps import Steps, finish, paced, part
 from .text import ENCODINGS, SEPARATORS, decode, find_separator, with_spaces
 from .workbook import is_workbook, read_sheet
@@ -115,9 +117,22 @@ def _read(
     for name, unit in layout.units.items():
         if columns[name].kind == "number" and unit.strip("-"):
             columns[name] = replace(columns[name], unit=unit)
+    if _ends_in_sums(columns.values()):
+        report.notes.append(
+            f"Row {layout.rows[-1] + 1} equals the sum of the rows above it, and was kept. "
+            "If it is a total, remove it from the file."
+        )
     reading = Reading(sheet, sheets, layout.header, separator, context.usual_mark(), encoding)
     rows = len(layout.rows)
     return Table(columns, rows, report.notes, report.doubts, report.skipped, reading, preview)
+
+
+def _ends_in_sums(columns: Iterable[Column]) -> bool:
+    """Whether the last row looks like a total that has no telling label."""
+    numbers = [c.values for c in columns if c.kind == "number" and abs(c.values[-1]) > 0]
+    with np.errstate(all="ignore"):
+        sums = (len(v) > 3 and abs(np.nansum(v[:-1]) / v[-1] - 1) < 1e-6 for v in numbers)
+        return bool(numbers) and all(sums)
 
 
 def _load(source: object) -> bytes:

@@ -28,7 +28,6 @@ OPENINGS = {
     r'\s*(\{\s*["}]|\[\s*([\[{\]"]|[-\d.]+\s*,))': "JSON",
     r"(?i)\s*<(!doctype|!--|\?xml|html|head|body|table|div|meta|svg)\b": "a web page or XML",
 }
-FULL_WIDTH = "[０-９．－＋％]"
 
 
 def not_a_table(what: str) -> InputError:
@@ -45,7 +44,9 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         if data.startswith(signature):
             raise not_a_table(what)
     allowed = [ENCODINGS[encoding]] if encoding else list(ENCODINGS.values())
-    match = from_bytes(data, cp_isolation=allowed).best()
+    # The first encoding that is valid wins. The library's test for natural language is turned
+    # off, since it rejects a column of £ signs and takes a lone ° in UTF-8 for Windows-1252.
+    match = from_bytes(data, cp_isolation=allowed, steps=1, chunk_size=1, threshold=100).best()
     if match is None:
         raise InputError(
             f"The file is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
@@ -53,22 +54,27 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         )
     text = str(match).lstrip("\ufeff")
     head = text[:4000]
-    if len(re.findall(r"[\x00-\x08\x0e-\x19]", head)) > 2 + len(head) / 5:
+    if len(re.findall(r"[\x01-\x08\x0e-\x19]", head)) > 2 + len(head) / 50:
         raise not_a_table("binary data")
     for opening, what in OPENINGS.items():
         if re.match(opening, head):
             raise not_a_table(what)
     used = next(name for name, codec in ENCODINGS.items() if codec == match.encoding)
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return encode(text.removesuffix("\x1a")), used
+    lines = data if len(text) == len(data) and text.isascii() else text.encode(errors="replace")
+    if b"\r" in lines:
+        lines = lines.replace(b"\0", b"").replace(b"\r\n", b"\n")
+    if b"\r" in lines:
+        lines = lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return plain(lines.removesuffix(b"\x1a")), used
 
 
-def encode(text: str) -> bytes:
-    """UTF-8 with ASCII digits and no NUL, as the later stages expect."""
-    if not text.isascii():
-        text = re.sub(FULL_WIDTH, lambda wide: chr(ord(wide[0]) - 0xFEE0), text)
-    return text.replace("\0", "").encode(errors="replace")
+def plain(text: bytes) -> bytes:
+    """UTF-8 without NUL, and with ASCII in place of full-width digits, points and signs."""
+    if b"\xef" in text:
+        text = re.sub(
+            rb"\xef\xbc([\x85\x8b\x8d\x8e\x90-\x99])", lambda m: b"%c" % (m[1][0] - 96), text
+        )
+    return text.replace(b"\0", b"")
 
 
 def find_separator(text: bytes, decimal: str | None, report: Report) -> str:
@@ -78,7 +84,8 @@ def find_separator(text: bytes, decimal: str | None, report: Report) -> str:
         return declared[1]
     head = re.sub(r'(?<![^\s,;|])"(?:[^"]++|"")*+"(?![^\s,;|])', "q", head)
     lines = [line for line in head.split("\n") if line.strip() and not line.startswith("```")]
-    lines = ([line for line in lines if not line.startswith("#")] or lines)[:300]
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    lines = lines[:: 1 + len(lines) // 300]
     best = max(SEPARATORS, key=lambda separator: _merit(lines, separator))
     # Whole lines such as 1,5 or 3 Jan 2024 are one column, which a tab leaves uncut.
     whole = [text_kind(line) != "text" for line in lines]
@@ -86,12 +93,12 @@ def find_separator(text: bytes, decimal: str | None, report: Report) -> str:
         uneven = len({len(_cut(line, best)) for line in lines}) > 1
         if uneven or text_kind(lines[-1]) == "date" or (whole[0] and decimal == best):
             return "\t"
-        if best == "," and whole[0] and not decimal and "." not in head and "," in lines[0]:
+        if best == "," and whole[0] and not decimal and re.fullmatch(r"(\s*-?\d+,\d+\s)+\S*", head):
             report.doubts.append(
                 f'Lines such as "{lines[0].strip()}" were read as separate columns, but could be '
                 'one number each. For that reading, set the separator to a tab ("\\t").'
             )
-    if _merit(lines, best)[0] < 0.3 or (best in ", " and _is_prose(lines, best)):
+    if _merit(lines, best)[0] < 0.25 or (best in ", " and _is_prose(lines, best)):
         if sum(len(line.split()) for line in lines) > 6 * len(lines):
             raise not_a_table("prose")
         return "\t"
@@ -113,7 +120,9 @@ def _merit(lines: list[str], separator: str) -> tuple[float, int]:
     cells = [cell for row in rows[-20:] for cell in row[:20]]
     values = sum(text_kind(cell) in ("number", "date") for cell in cells) / len(cells)
     # Commas and spaces also turn up inside cells, as the others seldom do.
-    trust = {",": 0.8, " ": 0.55}.get(separator, 1)
+    trust = {",": 0.8, " ": 0.35 + 0.44 * values}.get(separator, 1)
+    if separator == "," and len(rows[0]) == 1 and not re.search(r"\D,|,\D", " ".join(lines)):
+        trust = 0.5  # All between digits and none in the header: they may be decimal commas.
     return even * trust * (1 + values / 4), width
 
 
@@ -154,15 +163,19 @@ def with_spaces(text: bytes) -> tuple[bytes, str]:
         letters = np.array(aligned[start : start + 4096], f"U{width + 1}").view(np.uint32)
         used += (letters.reshape(-1, width + 1) > ord(" ")).sum(axis=0)
     edges = np.flatnonzero(np.diff(used > 0, prepend=False)).reshape(-1, 2).tolist()
-    # A stretch that only one line reaches, one space on, is the rest of a longer name.
-    cuts = [b for (_, a), (b, c) in pairwise(edges) if b - a > 1 or used[b:c].max() > 1]
+    # A stretch that only one line reaches, one space from the next, is part of a longer name.
+    cuts = [
+        c
+        for (a, b), (c, d) in pairwise(edges)
+        if c - b > 1 or min(used[a:b].max(), used[c:d].max()) > 1
+    ]
     usual = Counter(len(re.split("  +", line.strip())) for line in aligned).most_common(1)[0][0]
     if len(cuts) + 1 < max(usual, 2):
         return text, " "
     spans = [slice(a, b) for a, b in pairwise([0, *cuts, None])]
 
     def cut(line: str) -> str:
-        if line.startswith("#") or any(line[at - 1 : at].strip() for at in cuts):
+        if not line or line.startswith("#") or any(line[at - 1 : at].strip() for at in cuts):
             return re.sub("  +", "\t", line.strip())
         return "\t".join([line[span] for span in spans])
 

@@ -12,7 +12,7 @@ from .limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_size
 from .numbers import STORED
 from .results import Report, quoted
 from .steps import Steps
-from .text import encode
+from .text import plain
 
 ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -46,7 +46,7 @@ def read_sheet(
         sheets.sort(key=lambda s: s.visible != SheetVisibleEnum.Visible)
         best = None
         for name in [sheet] if sheet else [s.name for s in sheets]:
-            found = book.get_sheet_by_name(name)
+            found = book.get_sheet_by_name(name, load_merged_cells=False)
             if best is None or found.height * found.width > best.height * best.width:
                 best = found
             if found.height > 1 and found.width > 1:  # More than a cover note.
@@ -61,7 +61,8 @@ def read_sheet(
         report.notes.append(f"Read the sheet {quoted(best.name)}. The workbook also has {others}.")
     pieces = []
     for block in blocks(len(rows), 1 + 30_000 // len(rows[0])):
-        pieces.append(encode("".join(["\t".join(map(_text, row)) + "\n" for row in rows[block]])))
+        lines = ["\t".join(map(_text, row)) + "\n" for row in rows[block]]
+        pieces.append(plain("".join(lines).encode(errors="replace")))
         yield block.start / len(rows)
     return b"".join(pieces), best.name, names
 

@@ -1,0 +1,119 @@
+"""Workbooks, written here by the libraries that usually write them."""
+
+import io
+import sys
+import zipfile
+from datetime import date, datetime
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import xlwt
+
+from qr_core.errors import InputError
+from qr_core.table import is_workbook, read_table, workbook
+
+ROWS = [
+    ["Sales by town"],
+    [],
+    ["town", "day", "litres", "open"],
+    ['Ayr "North"', date(2024, 3, 4), 25.461, True],
+    ["Bath\tSpa", date(2024, 3, 5), 28.972, False],
+    ["Cork", date(2024, 3, 6), 1000, True],
+    ["Total", None, 1054.433],
+]
+
+
+def saved(book):
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def xlsx(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return saved(book)
+
+
+def xls(**sheets):
+    book = xlwt.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for i, row in enumerate(rows):
+            for j, cell in enumerate(row):
+                style = "yyyy-mm-dd" if isinstance(cell, date) else "General"
+                sheet.write(i, j, cell, xlwt.easyxf(num_format_str=style))
+    return saved(book)
+
+
+def ods(**sheets):
+    file = io.BytesIO()
+    with pd.ExcelWriter(file, engine="odf") as writer:
+        for name, rows in sheets.items():
+            pd.DataFrame([dict(enumerate(row)) for row in rows]).to_excel(
+                writer, sheet_name=name, header=False, index=False
+            )
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("write", [xlsx, xls, ods])
+def test_each_format_gives_the_same_table(write):
+    data = write(Cover=[["Annual report"]], Sales=ROWS, Other=[["x"], [1]])
+    table = read_table(data)
+    assert is_workbook(data)
+    assert table["town"].tolist() == ['Ayr "North"', "Bath Spa", "Cork"]
+    assert table["day"][0] == np.datetime64("2024-03-04")
+    assert table["litres"].tolist() == [25.461, 28.972, 1000]
+    assert table["open"].tolist() == ["TRUE", "FALSE", "TRUE"]
+    assert table.skipped == {"title": 1, "empty rows": 1, "totals": 1}
+    assert (table.reading.sheet, table.reading.header) == ("Sales", 3)
+    assert table.reading.sheets == ("Cover", "Sales", "Other")
+    assert read_table(data, sheet="Other")["x"].tolist() == [1]
+
+
+def test_stored_numbers_keep_their_value_among_typed_ones():
+    data = xlsx(A=[["id", "x"], [1, 1.234], [2, "2,5"], [3, "#DIV/0!"], [4, 0.1 + 0.7]])
+    expected = [1.234, 2.5, np.nan, 0.1 + 0.7]
+    np.testing.assert_array_equal(read_table(data, decimal=",")["x"], expected)
+    assert not any("decimal marks" in note for note in read_table(data).notes)
+
+
+def test_times_of_day():
+    table = read_table(xlsx(A=[["when", "x"], [datetime(2024, 3, 4, 17, 30), 1]]))
+    assert table["when"][0] == np.datetime64("2024-03-04T17:30")
+
+
+def test_refusals_name_the_cause():
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as file:
+        file.writestr("letter.txt", "Dear all")
+    stray = openpyxl.Workbook()
+    stray.active["A1"] = stray.active["XFD1048576"] = 1
+    for data, sheet, cause in [
+        (xlsx(A=ROWS), "B", 'no sheet "B".*"A"'),
+        (xlsx(A=[]), None, "empty"),
+        (xlsx(A=ROWS)[:900], None, "damaged"),
+        (xls(A=ROWS)[:900], None, "damaged"),
+        (archive.getvalue(), None, "archive"),
+        (saved(stray), None, "stray cells"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            read_table(data, sheet=sheet)
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks"):
+        read_table(xlsx(A=ROWS))
+
+
+def test_without_calamine_the_error_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    with pytest.raises(InputError, match=r"\[workbooks\]"):
+        read_table(xlsx(A=ROWS))
