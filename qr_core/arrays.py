@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[Any]  # float64; NumPy's stubs lose that through most operations
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.integer[Any]]
 

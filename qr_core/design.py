@@ -77,6 +77,21 @@ class Design:
         """Fitted values (rows, ...) for new rows. Centring first keeps timestamps precise."""
         return np.asarray(self._centre_rows(x) @ self._centred(coef)[0].T + self.centre[-1])
 
+    def deviations(self, covariance: Floats, combinations: Floats) -> Floats:
+        """The standard deviation of each row of combinations @ whitened coefficients.
+
+        `covariance` is in units of the spread. Squares in the data's own units could overflow.
+        """
+        size = np.abs(combinations).max(axis=1) + 1e-300
+        unit = combinations / size[:, None]
+        return np.asarray(np.sqrt(np.abs(np.vecdot(unit @ covariance, unit))) * size * self.spread)
+
+    def leans_on(self, x: Any, terms: Flags) -> Flags:
+        """Which new rows depend on the marked slopes. If every term is marked, all do."""
+        slopes = terms & self.kept
+        slopes[: self.intercept] = terms[self.kept].all()
+        return np.asarray(self._centre_rows(x)[:, slopes].any(axis=1))
+
     def _centre_rows(self, x: Any) -> Floats:
         rows = inputs.new_rows(x, self.predictors)
         out = np.ones((len(rows), len(self.names)))
@@ -128,14 +143,22 @@ def make_design(
     if not len(found.x):
         raise InputError("x is 0 in every row and intercept is False, which leaves nothing to fit.")
     return Design(
-        names, intercept, penalty, source.rows, used, weights, source.centre, _spread(found.y, found.reach), *found
+        names,
+        intercept,
+        penalty,
+        source.rows,
+        used,
+        weights,
+        source.centre,
+        _spread(found.y, found.reach),
+        *found,
     )
 
 
 def _spread(y: Floats, reach: Floats) -> float:
     """The median of the non-zero |yᵢ| / |xᵢ| in a sample; or else the largest |yᵢ|; or else 1."""
     stride = len(y) // 64 | 1
-    sample = np.abs(y[::stride]) / np.sqrt(reach[::stride]) * (reach[::stride] > 1e-29)
+    sample = np.abs(y[::stride]) / np.sqrt(reach[::stride])
     sample.sort()
     middle = (len(sample) + sample.searchsorted(0.0, "right") - 1) // 2
     return float(sample[middle] or sample[-1] or np.abs(y).max() or 1.0)

@@ -38,7 +38,11 @@ def numbers(values: Any, label: str) -> Floats:
     if array.dtype.kind in "biuf":
         return array.astype(float)
     for index, value in enumerate(array.flat):
-        if array.dtype.kind != "O" or isinstance(value, str | bytes) or not hasattr(value, "__float__"):
+        if (
+            array.dtype.kind != "O"
+            or isinstance(value, str | bytes)
+            or not hasattr(value, "__float__")
+        ):
             shown = value.item() if isinstance(value, np.generic) else value
             raise InputError(
                 f"{label} holds {shown!r} in row {index * len(array) // array.size if array.ndim else 0}, "
@@ -65,7 +69,9 @@ def vector(values: Any, label: str, rows: int | None = None) -> Floats:
     if array.ndim != 1:
         raise InputError(f"{label} has shape {array.shape}. Give one number for each row.")
     if rows is not None and len(array) != rows:
-        raise InputError(f"{label} has {len(array)} rows, but the data has {rows}. Make them equal.")
+        raise InputError(
+            f"{label} has {len(array)} rows, but the data has {rows}. Make them equal."
+        )
     return array
 
 
@@ -83,7 +89,9 @@ def predictors(x: Any) -> Predictors:
         array = numbers(x, "x")
         if array.ndim == 1:
             name = getattr(x, "name", None)
-            return Predictors((name if isinstance(name, str) and name else "x",), [array[None]], len(array))
+            return Predictors(
+                (name if isinstance(name, str) and name else "x",), [array[None]], len(array)
+            )
         if array.ndim != 2:
             raise InputError(f"x has shape {array.shape}. Give (rows,) or (rows, columns).")
         return Predictors(tuple(f"x{j + 1}" for j in range(array.shape[1])), [array.T], len(array))
@@ -105,12 +113,18 @@ def new_rows(x: Any, names: tuple[str, ...]) -> Floats:
         found = {str(key): key for key in keys}
         if missing := [name for name in names if name not in found]:
             raise InputError(f"x has no column {missing[0]!r}. Give the columns {list(names)}.")
-        x = {name: np.atleast_1d(x[found[name]]) for name in names} if names else np.empty((len(x[keys[0]]) if keys else 1, 0))
+        x = (
+            {name: np.atleast_1d(x[found[name]]) for name in names}
+            if names
+            else np.empty((len(x[keys[0]]) if keys else 1, 0))
+        )
     elif np.ndim(x := numbers(x, "x")) < 2:
         x = np.reshape(x, (-1, 1) if len(names) <= 1 else (1, -1))[:, : None if names else 0]
     given = predictors(x)
     if len(given.names) != len(names):
-        raise InputError(f"x has {len(given.names)} columns, but the fit has {len(names)}: {list(names)}.")
+        raise InputError(
+            f"x has {len(given.names)} columns, but the fit has {len(names)}: {list(names)}."
+        )
     given._replace(names=names).require_finite()
     return given.matrix(given.rows or 0).T
 
@@ -139,7 +153,11 @@ def residuals(y: Any, predicted: Any, weights: Any) -> tuple[Floats, Floats | No
 def share(value: Any, label: str = "tau") -> float:
     """A number strictly between 0 and 1."""
     if type(value) is not float and not _is_real(value):
-        hint = " For several, use fit_quantiles." if label == "tau" and hasattr(value, "__iter__") and not isinstance(value, str) else ""
+        hint = (
+            " For several, use fit_quantiles."
+            if label == "tau" and hasattr(value, "__iter__") and not isinstance(value, str)
+            else ""
+        )
         raise InputError(f"{label} is {value!r}. Give one number between 0 and 1.{hint}")
     if not 0 < value < 1:
         hint = f" Did you mean {value / 100:g}?" if 1 < value < 100 else ""

@@ -149,7 +149,9 @@ class Fan(Printable):
         rows: list[list[Any]] = [[n, *c] for n, c in zip(self.names, self.coef.T, strict=True)]
         rows += [["loss", *(f.loss for f in self)], ["pseudo-R²", *(f.pseudo_r2 for f in self)]]
         header = ["term", *(f"τ = {tau:g}" for tau in self.taus)]
-        return Summary(f"Quantile regression on {self.design.rows:,} rows", header, rows, self.notes)
+        return Summary(
+            f"Quantile regression on {self.design.rows:,} rows", header, rows, self.notes
+        )
 
 
 def exact_fit(design: Design, tau: float, start: Floats | None = None) -> Fit:

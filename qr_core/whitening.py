@@ -100,7 +100,8 @@ def _apply(
         x[:, block] = white = whiten @ piece[:-1]
         y[block] = piece[-1]
         sums += white.sum(axis=1)
-        reach[block] = np.einsum("ji,ji->i", white, white) + 1e-30
+        reach[block] = np.einsum("ji,ji->i", white, white)
+    reach[reach == 0] = 1.0  # No fit can move such a row, and any length will do for it.
     finite = np.isfinite(sums.sum() + y.sum())
     return Whitened(x, y, whiten, scale, sums, reach, line) if finite else None
 

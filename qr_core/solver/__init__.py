@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import BLOCK, EPSILON, Flags, Floats, blocks
 from ..design import Design
 from ..errors import SolverError
-from .band import optimise
+from .band import Stage, optimise
 from .rows import NOISE, Rows, Vertex, along, batch_blocks, total
 from .start import first_guess
 
@@ -36,23 +36,21 @@ def solve(
     start: Floats | None = None,
     lean: float = 1.0,
 ) -> Solution:
-    """Minimise the pinball loss for a τ of shape () or (batch,), and weights (batch, n) if any.
+    """Minimise the pinball loss for a τ of shape () or (batch,), and positive weights (..., n) if any.
 
     `start` is a warm start. Where several fits are
     optimal, a minute tilt of the loss picks the same one from any start; `lean=-1` picks another.
     """
     terms, n = design.x.shape
     tau = np.minimum(np.maximum(tau, 1e-9), 1 - 1e-9)  # Nearer the edge, rounding hides the slope.
-    if weights is None:
-        tilt = (lean * TILT * n * tau * (1 - tau))[..., None] * NOISE[:terms]
-        pull = (2 * tau - 1)[..., None] * design.sums + tilt
-    else:
-        pull = (2 * tau - 1)[..., None] * total(weights, design.x)
+    tilt = (lean * TILT * n * tau * (1 - tau))[..., None] * NOISE[:terms]
+    sums = design.sums if weights is None else total(weights, design.x)
+    pull = (2 * tau - 1)[..., None] * sums + tilt
     with np.errstate(all="ignore"):
         jitter = JITTER * design.spread
         rows = Rows(design.x, _jittered(design, design.y, jitter), weights, design.reach, pull)
         if start is None:
-            start = first_guess(rows, tau, design.line, _tolerance(design))
+            start = first_guess(rows, tau, design, _tolerance(design))
         else:
             start = np.broadcast_to(_nudged(start, jitter), pull.shape)
         return _settle(design, rows, start, jitter, np.zeros(terms), 0)
@@ -67,9 +65,10 @@ def _settle(
             "No fit passed the test of optimality. The predictors may be too nearly collinear, "
             "or span too many orders of magnitude: remove or rescale some."
         )
-    found = optimise(rows, start, 2.5**attempt, _tolerance(design))
+    stage = Stage.ROUGH if attempt < 4 else Stage.FINAL  # In the end, trust the pivots alone.
+    found = optimise(rows, start, 2.5**attempt, _tolerance(design), stage)
     coef, balanced, strict = _true_vertex(design, found, base)
-    misplaced = _misplaced(design, rows, coef, found.below)
+    misplaced = _misplaced(design, coef, found.below)
     passed = balanced & (misplaced <= design.rounding(coef) + 1e-7 * jitter)
     solution = Solution(coef, found.coef + base, strict)
     if passed.all():
@@ -131,7 +130,7 @@ def _true_vertex(design: Design, found: Vertex, base: Floats) -> tuple[Floats, F
     return coef, balanced, (size - found.held).max(-1) < -1e-8 * len(design.y)
 
 
-def _misplaced(design: Design, rows: Rows, coef: Floats, below: Flags) -> Floats:
+def _misplaced(design: Design, coef: Floats, below: Flags) -> Floats:
     """How far, for its length, the worst row lies from the side that the proof gave it."""
     worst = np.zeros(coef.shape[:-1]).ravel()
     for block in batch_blocks(below):
@@ -139,7 +138,7 @@ def _misplaced(design: Design, rows: Rows, coef: Floats, below: Flags) -> Floats
         wrong = np.flatnonzero((fitted > y) != below[..., block])
         which, row = np.divmod(wrong, len(y))
         by = np.abs(fitted.take(wrong) - y[row]) / np.sqrt(design.reach[block][row])
-        np.maximum.at(worst, which, by if rows.w is None else by * (rows.w[..., block].take(wrong) > 0))
+        np.maximum.at(worst, which, by)
     return worst.reshape(coef.shape[:-1])
 
 

@@ -38,12 +38,13 @@ def optimise(
     if coef.ndim == 1 and n < FEW_ROWS and not (rough and _worth_smoothing(n, coef)):
         return descend(rows, coef, tolerance)
 
-    shared = coef.ndim > 1 and coef.strides[0] == 0  # One start for the batch: one set of residuals.
+    # A batch with one start (a bootstrap) has one set of residuals, and one band.
+    shared = coef.ndim > 1 and coef.strides[0] == 0
     below, distance, gradient = _survey(rows, coef[0] if shared else coef)
     errors = np.sqrt(np.vecdot(gradient, gradient))
     # A batch is sized for most of its problems. The rest fail the check, and are solved again.
     error = float(errors if coef.ndim == 1 else np.sort(errors)[len(errors) * 2 // 3])
-    if stage is Stage.SMOOTHED and error > 4 * terms + 30:
+    if stage is Stage.SMOOTHED and not shared and error > 4 * terms + 30:
         snapped = snap(rows, coef, distance)
         if snapped is not None:
             return optimise(rows, snapped, slack, tolerance, Stage.SNAPPED)
@@ -52,7 +53,7 @@ def optimise(
     band = None
     if count < 0.6 * n:
         far = distance > width(distance[..., :: stride_for(n, count)].copy(), count / n)
-        band = Picked(~far if rows.w is None else (rows.w > 0) > far)
+        band = Picked(~far)
     del distance
     if band is not None:
         rows = _fold(rows, band, below, gradient)
@@ -66,7 +67,7 @@ def optimise(
         return found
     below = np.tile(below, (len(coef), 1)) if shared else below
     band.put(below, found.below)
-    each = (np.arange(len(coef))[:, None],) if coef.ndim > 1 else ()
+    each = (np.arange(len(coef))[:, None],) if band.rows.ndim > 1 else ()
     basis = np.where(found.basis < 0, -1, band.rows[(*each, found.basis)])
     return found._replace(below=below, basis=basis)
 

@@ -11,7 +11,6 @@ from ..design import Design
 from . import Solution, solve
 
 
-
 def batches(design: Design, problems: int) -> Iterable[Any]:
     """Slices long enough to share the overhead, yet stay in cache; or else single indices."""
     terms, n = design.x.shape
@@ -28,7 +27,9 @@ def solve_many(design: Design, taus: Floats) -> Solution:
 
     def run(which: Indices, starts: Floats | None) -> None:
         for part in batches(design, len(which)):
-            found = solve(design, levels[which[part]], start=None if starts is None else starts[part])
+            found = solve(
+                design, levels[which[part]], start=None if starts is None else starts[part]
+            )
             for whole, piece in zip(out, found, strict=True):
                 whole[which[part]] = piece
 

@@ -63,7 +63,9 @@ class Picked:
             self.rows = self.flat - first[:-1, None]
 
     def of(self, values: Any) -> Any:
-        return values.take(self.rows if values.ndim == 1 else self.flat)
+        if values.ndim == 1 or self.real is None:
+            return values.take(self.rows, axis=-1)
+        return values.take(self.flat)
 
     def columns(self, x: Floats) -> Floats:
         side_by_side = x.swapaxes(0, -2).reshape(x.shape[-2], -1)
@@ -75,7 +77,10 @@ class Picked:
         return self.real * (1.0 if w is None else self.of(w))
 
     def put(self, into: Flags, values: Flags) -> None:
-        into.put(self.kept, values if self.real is None else values[self.real])
+        if self.real is None:
+            into[..., self.rows] = values
+        else:
+            into.put(self.kept, values[self.real])
 
 
 def batch_blocks(like: Flags) -> Iterator[slice]:

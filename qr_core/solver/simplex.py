@@ -15,8 +15,8 @@ from .rows import Rows, Vertex, along, total
 SORT_ALL = 1500  # Above this many rows, the nearest crossings are tried first.
 
 
-def descend(rows: Rows, start: Floats, tolerance: float) -> Vertex:
-    """Descend from any point, until no edge falls faster than `tolerance` per unit step.
+def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = None) -> Vertex:
+    """Descend from any point, until no edge falls faster than `tolerance`, or for so many `pivots`.
 
     The basis starts as empty slots, which weigh nothing and so are let go first. A problem that
     is unbounded or goes in circles is returned where it stands, and fails the caller's check.
@@ -40,7 +40,7 @@ def descend(rows: Rows, start: Floats, tolerance: float) -> Vertex:
     ended: list[tuple[Any, ...]] = []
     stuck: Any = False
 
-    for pivots_left in range(30 * terms + 60, -1, -1):
+    for pivots_left in range(30 * terms + 60 if pivots is None else pivots, -1, -1):
         gradient = total(np.copysign(free, residuals), x) + pull
         dual = np.matvec(edges, gradient)
         gain = np.abs(dual) - held
@@ -93,7 +93,7 @@ def _weighted_median(
     """The row at which the crossings, taken in order, have used up the edge's slope."""
     lateness = rates / residuals  # −1/t for a row that crosses at t > 0
     n = rates.shape[-1]
-    lead = (each[0][:, None],) if each else ()
+    lead: Any = (each[0][:, None],) if each else ()
     for nearest in (n // 8, n) if n > SORT_ALL else (n,):
         if nearest == n:
             order = lateness.argsort()

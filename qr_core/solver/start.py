@@ -3,16 +3,17 @@
 import numpy as np
 
 from ..arrays import BLOCK, Floats
-from .band import optimise
+from ..design import Design
+from .band import FEW_ROWS, optimise
 from .rows import NOISE, Picked, Rows, along, total
 
 
-def first_guess(rows: Rows, tau: Floats, line: Floats, tolerance: float) -> Floats:
-    """The exact fit to a subsample or, for few rows, the least-squares `line` moved to τ."""
+def first_guess(rows: Rows, tau: Floats, design: Design, tolerance: float) -> Floats:
+    """The exact fit to a subsample or, for few rows, the least-squares line moved to τ."""
     x, y, _, reach, _ = rows
     terms, n = x.shape
     if n < 1500 * terms:
-        return _shifted(rows, tau, line)
+        return _shifted(rows, tau, design)
 
     # One row from each stretch of the file, so that its order does not matter; and every row of
     # high leverage, so that rare levels and far-out values are not missed.
@@ -24,26 +25,27 @@ def first_guess(rows: Rows, tau: Floats, line: Floats, tolerance: float) -> Floa
     x, reach = picked.columns(x), picked.of(reach)
     w = np.where(reach > rare, size / n, 1.0)
     sample = Rows(x, picked.of(y), w, reach, (2 * tau - 1)[..., None] * total(w, x))
-    start = _shifted(sample, tau, line)
+    start = _shifted(sample, tau, design)
     found = optimise(sample, start, 1.0, tolerance).coef
     return np.where(np.isfinite(found), found, start)
 
 
-def _shifted(rows: Rows, tau: Floats, line: Floats) -> Floats:
-    """Slide the line along the first term (the intercept) to the residuals' quantile."""
-    some = np.s_[..., :: rows.y.size // 500 | 1]
-    x, y = rows.x[some], rows.y[some]
-    rank = (tau * len(y)).astype(np.intp)
-    offsets = (y - along(line, x)) / x[0]
-    offsets.sort()
-    coef = np.empty((*tau.shape, len(line)))
-    coef[...] = line
-    coef[..., 0] += offsets[rank]
-    if len(y) > 250 and rows.y.size > 600:
-        # Where a large share of the responses are equal, the fit is likely to be that constant.
-        levels = np.sort(y / x[0])
-        around = levels.take(rank[..., None] + [-len(y) // 25, len(y) // 25], mode="clip")
-        tied = around[..., 1] - around[..., 0] < 1e-6 * (levels[-1] - levels[0])
-        coef[tied] = 0.0
-        coef[..., 0] += tied * levels[rank]
+def _shifted(rows: Rows, tau: Floats, design: Design) -> Floats:
+    """Slide the least-squares line up or down to its residuals' quantile."""
+    coef = np.empty((*tau.shape, len(design.line)))
+    coef[...] = design.line
+    if design.intercept and not design.penalty:
+        some = np.s_[..., :: rows.y.size // 500 | 1]
+        x, y = rows.x[some], rows.y[some]
+        rank = (tau * len(y)).astype(np.intp)
+        offsets = (y - along(design.line, x)) / x[0]
+        offsets.sort()
+        coef[..., 0] += offsets[rank]
+        if rows.y.size > FEW_ROWS:
+            # Where a large share of the responses are equal, the fit is likely to be that constant.
+            levels = np.sort(y / x[0])
+            around = levels.take(rank[..., None] + [-len(y) // 25, len(y) // 25], mode="clip")
+            tied = around[..., 1] - around[..., 0] < 1e-6 * design.spread
+            coef[tied] = 0.0
+            coef[..., 0] += tied * levels[rank]
     return np.where(np.isfinite(coef), coef, 0.0)

@@ -1,0 +1,94 @@
+"""Bayesian quantile regression."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from .. import inputs
+from ..design import Design
+from ..errors import InputError
+from ..fitting import fit as exact
+from ..inference.honesty import obstacle, refusal, thin_terms
+from ..results import Fit
+from .gibbs import gibbs
+from .posterior import Posterior, Priors
+
+WARMUP = 150
+
+
+def bayes(
+    x: Any,
+    y: Any,
+    tau: float = 0.5,
+    priors: Mapping[str, tuple[float, float]] | None = None,
+    seed: int = 0,
+    *,
+    level: float = 0.95,
+    draws: int = 1000,
+    chains: int = 4,
+    weights: Any = None,
+    intercept: bool = True,
+) -> Posterior:
+    """Sample `draws` per chain. `priors` maps a term to a normal (mean, sd); the rest are flat."""
+    fit = exact(x, y, tau, weights=weights, intercept=intercept)
+    last = None
+    for _, last in sample(fit, priors, seed, level, draws, chains):  # noqa: B007
+        pass
+    assert last is not None
+    return last
+
+
+def sample(
+    fit: Fit, priors: Any, seed: int, level: float, draws: int, chains: int
+) -> Iterator[tuple[float, Posterior | None]]:
+    """Yield the progress and, once there are enough draws, the posterior so far."""
+    design, level = fit.design, inputs.share(level, "level")
+    draws, chains = inputs.count(draws, "draws", 50), inputs.count(chains, "chains", 2)
+    random = np.random.default_rng(inputs.count(seed, "seed", 0))
+    if not fit.loss:
+        raise InputError(
+            "y lies exactly on the fit, so there is no noise for a posterior to weigh."
+        )
+    prior = _priors(fit, priors)
+    reason = obstacle(fit)
+    thin, notes = thin_terms(fit)
+    if reason:
+        thin, notes = np.ones_like(thin), [refusal(fit, reason)]
+
+    # Calibration needs chains under a flat prior. With priors, a second set gives the raw posterior.
+    heeds = np.repeat([0.0, 1.0] if prior.names else [0.0], chains)
+    residuals = design.residuals(fit.solution.coef) / fit.loss
+    steps = gibbs(design.x, residuals, fit.tau, heeds, prior.rows, prior.targets, random)
+    kept = np.empty((len(heeds), draws, len(design.x)))
+    every = max(400_000 // (len(heeds) * design.x.size), 1)
+    for index in range(-WARMUP, draws):
+        kept[:, max(index, 0)] = next(steps)
+        done = index + 1
+        if done % every == 0 or done == draws:
+            so_far = Posterior(
+                fit, level, prior, kept[:chains, :done], kept[-chains:, :done], thin, notes
+            )
+            yield (done + WARMUP) / (draws + WARMUP), so_far if done >= 50 else None
+
+
+def _priors(fit: Fit, priors: Any) -> Priors:
+    if priors is not None and not isinstance(priors, Mapping):
+        raise InputError(f"priors is {priors!r}. Give a dict such as {{'x': (0, 1)}}.")
+    design: Design = fit.design
+    terms, pairs = [], []
+    for name, pair in (priors or {}).items():
+        if name not in design.names:
+            raise InputError(f"priors names {name!r}. Choose from {list(design.names)}.")
+        terms.append(design.names.index(name))
+        if not design.kept[terms[-1]]:
+            raise InputError(f"priors names {name!r}, which is redundant in these rows. Remove it.")
+        pairs.append(inputs.numbers(pair, f"priors[{name!r}]"))
+        if pairs[-1].shape != (2,) or not (np.isfinite(pairs[-1]).all() and pairs[-1][1] > 0):
+            raise InputError(f"priors[{name!r}] is {pair!r}. Give (mean, sd), with sd above 0.")
+    mean, sd = np.reshape(pairs, (-1, 2)).T
+    rows = design.to_units.T[terms] * fit.loss
+    # A prior far tighter than the data's noise is as good as fixed; any tighter only costs digits.
+    tight = np.maximum(sd, 1e-6 * np.abs(rows).max(axis=1) / np.sqrt(design.rows))
+    names = [design.names[term] for term in terms]
+    return Priors(names, terms, mean, sd, rows / tight[:, None], (mean - fit.coef[terms]) / tight)

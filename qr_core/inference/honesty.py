@@ -1,0 +1,47 @@
+"""When no interval would be honest, and why."""
+
+import numpy as np
+
+from ..arrays import Flags, blocks
+from ..display import listed
+from ..notes import rows_beyond
+from ..results import Fit
+
+
+def obstacle(fit: Fit) -> str | None:
+    """The reason that this fit can have no intervals at all, if there is one."""
+    design, tau = fit.design, fit.tau
+    rows, terms = design.rows, len(design.x)
+    if design.penalty:
+        return "the penalty pulls the coefficients towards 0. Fit without it to get intervals"
+    if rows <= terms + 2:
+        return f"{rows} rows are too few for {terms} terms"
+    if fit.counts.on == rows:
+        return "every row lies exactly on the fit, so there is no noise to measure"
+    if rows_beyond(design, tau) < max(5, terms):
+        return f"too few rows lie beyond it (about {rows_beyond(design, tau):.2g})"
+    # From sample to sample, the count below a line varies by √(nτ(1 − τ)). A much larger block of tied
+    # rows pins the fit in place, so that it looks far more certain than it is.
+    if fit.counts.on - terms > 4 * np.sqrt(rows * tau * (1 - tau)):
+        return f"{fit.counts.on:,} rows are tied exactly on the fit, which makes it move in jumps"
+    return None
+
+
+def refusal(fit: Fit, reason: str) -> str:
+    return f"No interval at τ = {fit.tau:g}: {reason}."
+
+
+def thin_terms(fit: Fit) -> tuple[Flags, list[str]]:
+    """The terms that rest on too few rows, such as a rare level; and a note that names them."""
+    design = fit.design
+    recipes = np.linalg.solve(design.x @ design.x.T, design.to_units[:, design.kept]).T
+    recipes /= np.abs(recipes).max(axis=1, keepdims=True)
+    sizes = squares = np.zeros(len(recipes))
+    for block in blocks(design.rows):
+        influence = recipes @ design.x[:, block]
+        sizes, squares = sizes + np.abs(influence).sum(1), squares + np.vecdot(influence, influence)
+    thin = np.zeros(len(design.names), bool)
+    # For a level with m rows, sizes² / squares is about 4m.
+    thin[design.kept] = sizes**2 / squares / 4 * min(fit.tau, 1 - fit.tau) < 1.25
+    names = [repr(name) for name, few in zip(design.names, thin, strict=True) if few]
+    return thin, [refusal(fit, f"too few rows speak for {listed(names)}")] if names else []

@@ -1,0 +1,53 @@
+"""Errors from the sandwich τ(1 − τ) H⁻¹ J H⁻¹, where H = Σ fᵢxᵢxᵢ′ and J = Σ xᵢxᵢ′.
+
+fᵢ is the density of the response at row i's fitted quantile (Koenker, 2005, section 3.4).
+"""
+
+import numpy as np
+
+from ..arrays import Floats, Indices, blocks
+from ..distributions import normal_density, normal_quantile
+from ..loss import pulls
+from ..results import Fit
+
+
+def bandwidth(tau: float, n: int) -> float:
+    """Hall and Sheather's, halved until τ ± h lies inside (0, 1)."""
+    z = normal_quantile(tau)
+    h = (normal_quantile(0.975) ** 2 * 1.5 * normal_density(z) ** 2 / (2 * z * z + 1) / n) ** (
+        1 / 3
+    )
+    while h >= min(tau, 1 - tau):
+        h /= 2
+    return float(h)
+
+
+def inverse_hessian(fit: Fit, method: str) -> Floats | None:
+    """H⁻¹ in units of the design's spread; None where the densities leave H singular."""
+    design = fit.design
+    h = bandwidth(fit.tau, design.rows)
+    if method == "nid":
+        step = fit.at(fit.tau + h).solution.coef - fit.at(fit.tau - h).solution.coef
+        rise = step @ design.x / design.spread
+        density = np.divide(2 * h, rise, out=np.zeros_like(rise), where=rise > 1e-8)
+    else:
+        residuals = design.residuals(fit.solution.coef) / design.spread
+        quartiles = _quartiles(residuals)
+        width = min(residuals.std(ddof=1), (quartiles[1] - quartiles[0]) / 1.34)
+        width *= normal_quantile(fit.tau + h) - normal_quantile(fit.tau - h)
+        if not width:
+            return None
+        density = np.exp(-((residuals / width) ** 2) / 2) * (normal_density(0) / width)
+    hessian = sum((design.x[:, b] * density[b]) @ design.x[:, b].T for b in blocks(design.rows))
+    return np.asarray(np.linalg.inv(hessian), float) if np.linalg.cond(hessian) < 1e10 else None
+
+
+def cluster_scores(fit: Fit, groups: Indices) -> Floats:
+    """Each cluster's sum of ψ(rᵢ)xᵢ: (clusters, kept terms). With clusters these replace J."""
+    forces = pulls(fit.design.residuals(fit.solution.coef), fit.tau)
+    return np.stack([np.bincount(groups, term * forces) for term in fit.design.x], axis=1)
+
+
+def _quartiles(values: Floats) -> Floats:
+    ordered = np.sort(values)
+    return np.interp([0.25, 0.75], np.linspace(0, 1, len(values)), ordered)

@@ -1,0 +1,114 @@
+"""Do the slopes differ between quantiles? The Wald test of Koenker and Bassett (1982)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..display import Printable, Summary, listed
+from ..distributions import f_tail
+from ..errors import InputError
+from ..results import Fan
+from ..steps import finish
+from .uncertainty import Uncertainty, measure, settings
+
+
+class Test(NamedTuple):
+    statistic: float  # F; NaN where no test would be honest
+    df: tuple[int, int]
+    p_value: float
+    sentence: str
+
+
+@dataclass(frozen=True, repr=False)
+class EqualSlopes(Printable):
+    joint: Test
+    each: dict[str, Test]
+    method: str
+    notes: list[str]
+
+    def _summary(self) -> Summary:
+        tests = {"all slopes": self.joint, **self.each}
+        rows: list[Any] = [[name, t.statistic, *t.df, t.p_value] for name, t in tests.items()]
+        title = f"{self.joint.sentence} ({self.method})"
+        return Summary(title, ["term", "F", "df1", "df2", "p"], rows, self.notes)
+
+
+def equal_slopes(
+    fan: Fan,
+    method: str | None = None,
+    draws: int = 500,
+    seed: int = 0,
+    *,
+    cluster: Any = None,
+    groups: Mapping[str, Sequence[str]] | None = None,
+) -> EqualSlopes:
+    """Test all slopes jointly, and each alone. `groups` names terms to be tested together."""
+    if not isinstance(fan, Fan) or len(set(fan.taus)) < max(len(fan), 2):
+        raise InputError("fan must come from fit_quantiles, with two or more different taus.")
+    if not fan.design.predictors:
+        raise InputError("fan has no slopes to compare. Add a predictor.")
+    if unknown := {term for terms in (groups or {}).values() for term in terms} - {*fan.names}:
+        raise InputError(f"groups names {sorted(unknown)}. Choose from {list(fan.names)}.")
+    how = settings(fan.design, method, draws, seed, cluster)
+    return compare([finish(measure(fit, how)) for fit in fan], groups)
+
+
+def compare(found: list[Uncertainty], groups: Mapping[str, Sequence[str]] | None) -> EqualSlopes:
+    design, how = found[0].fit.design, found[0].settings
+    taus = listed([f"{one.fit.tau:g}" for one in found])
+    thin = np.any([one.thin for one in found], axis=0)
+    missing = any(one.factor is None for one in found)
+    blocks = None if missing else np.array([[a.between(b) for b in found] for a in found])
+    coef = np.array([one.fit.solution.coef for one in found]) / design.spread
+
+    def test(names: Sequence[str], subject: str, differs: str) -> Test:
+        terms = [j for j, name in enumerate(design.names) if name in names and not thin[j]]
+        q = len(terms) * (len(found) - 1)
+        df = (q, design.rows * len(found) - q if how.clusters is None else how.clusters - q)
+        # A covariance estimated from few draws is too noisy to invert.
+        if (
+            blocks is None
+            or not q
+            or df[1] < 3
+            or (how.method == "bootstrap" and 5 * q > how.draws)
+        ):
+            return Test(
+                np.nan,
+                df,
+                np.nan,
+                f"The data cannot show whether {subject} {differs} between τ = {taus}.",
+            )
+        statistic = _wald(coef, blocks, design.to_units[:, terms]) / q
+        if how.clusters is not None:
+            statistic *= df[1] / (how.clusters - 1)  # Hotelling's allowance for few clusters
+        p = f_tail(statistic, *df)
+        verdict = (
+            "strong" if p < 0.001 else "good" if p < 0.01 else "some" if p < 0.05 else "no clear"
+        )
+        size = "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+        return Test(
+            statistic,
+            df,
+            p,
+            f"There is {verdict} evidence that {subject} {differs} between τ = {taus} ({size}).",
+        )
+
+    groups = groups or {name: [name] for name in design.predictors}
+    return EqualSlopes(
+        test(design.predictors, "the slopes", "differ"),
+        {name: test(terms, f"the effect of {name}", "differs") for name, terms in groups.items()},
+        how.label,
+        list(dict.fromkeys(note for one in found for note in one.notes)),
+    )
+
+
+def _wald(coef: Floats, blocks: Floats, pick: Floats) -> float:
+    """d′V⁻¹d for the differences d, from one τ to the next, of the picked combinations."""
+    pick = np.linalg.qr(pick / np.abs(pick).max(axis=0)).Q  # the same span, well conditioned
+    gaps = np.diff(coef @ pick, axis=0).ravel()
+    covariance = np.diff(np.diff(pick.T @ blocks @ pick, axis=0), axis=1)
+    covariance = covariance.swapaxes(1, 2).reshape(len(gaps), len(gaps))
+    return float(gaps @ np.linalg.pinv(covariance, hermitian=True) @ gaps)

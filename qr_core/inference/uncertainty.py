@@ -1,0 +1,116 @@
+"""The joint uncertainty of fits to the same rows, by any of the three methods."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import inputs
+from ..arrays import Flags, Floats, Indices
+from ..design import Design
+from ..errors import InputError
+from ..results import Fit
+from ..steps import Steps
+from .bootstrap import redraw
+from .honesty import obstacle, refusal, thin_terms
+from .sandwich import cluster_scores, inverse_hessian
+
+MOST_ROWS_TO_BOOTSTRAP = 50_000
+FEWEST_CLUSTERS = 10
+
+
+class Settings(NamedTuple):
+    method: str
+    draws: int
+    seed: int
+    groups: Indices | None  # each row's cluster, numbered from 0
+    label: str  # the method, in words
+    notes: list[str]
+
+    @property
+    def clusters(self) -> int | None:
+        return None if self.groups is None else int(self.groups.max()) + 1
+
+
+def settings(design: Design, method: Any, draws: Any, seed: Any, cluster: Any) -> Settings:
+    draws, seed = inputs.count(draws, "draws", 20), inputs.count(seed, "seed", 0)
+    notes = []
+    if method is None:
+        method = "bootstrap" if design.rows <= MOST_ROWS_TO_BOOTSTRAP else "kernel"
+        if method == "kernel":
+            notes.append(
+                f"Above {MOST_ROWS_TO_BOOTSTRAP:,} rows the kernel sandwich takes the place of the "
+                "bootstrap. With so many rows the two agree closely, and it needs no refits."
+            )
+    method = inputs.choice(method, "method", ("bootstrap", "nid", "kernel"))
+    label = f"bootstrap, {draws} draws" if method == "bootstrap" else f"{method} sandwich"
+    found = Settings(
+        method, draws, seed, None if cluster is None else _groups(design, cluster), label, notes
+    )
+    if found.clusters is None:
+        return found
+    if FEWEST_CLUSTERS <= found.clusters < 30:
+        notes.append(f"With only {found.clusters} clusters, the intervals may be too narrow.")
+    return found._replace(label=f"{label}, {found.clusters:,} clusters")
+
+
+def _groups(design: Design, cluster: Any) -> Indices:
+    labels = np.asarray(cluster)
+    rows = design.rows if design.used is None else len(design.used)
+    if labels.shape != (rows,):
+        raise InputError(
+            f"cluster has shape {labels.shape}. Give one label for each of {rows} rows."
+        )
+    seen: dict[Any, int] = {}
+    chosen = (labels if design.used is None else labels[design.used]).tolist()
+    # Clusters are numbered as they first appear, so that their labels do not affect the draws.
+    groups = np.array([seen.setdefault(label, len(seen)) for label in chosen])
+    for label in seen:
+        if label is None or str(label) in ("nan", "<NA>", "NaT"):
+            raise InputError(f"cluster is {label} in some rows. Label them, or remove them.")
+    return groups
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """One fit's share of the work. `between` joins two of these into a covariance."""
+
+    fit: Fit
+    settings: Settings
+    notes: list[str]
+    thin: Flags  # the terms that get no interval
+    factor: Floats | None = None  # (…, kept terms), in units of the spread; None: no interval
+
+    def between(self, other: "Uncertainty") -> Floats:
+        """The covariance of the two fits' whitened coefficients, in units of the spread."""
+        assert self.factor is not None and other.factor is not None
+        product = self.factor.T @ other.factor
+        if self.settings.method == "bootstrap" or self.settings.groups is not None:
+            return product
+        low, high = sorted((self.fit.tau, other.fit.tau))
+        return low * (1 - high) * product
+
+
+def measure(fit: Fit, how: Settings) -> Steps[Uncertainty]:
+    design = fit.design
+    reason = obstacle(fit)
+    if fit.trace is not None:
+        reason = "a subgradient fit is approximate. Use the exact method"
+    elif how.clusters is not None and how.clusters < FEWEST_CLUSTERS:
+        reason = f"{how.clusters} clusters are too few; it takes at least {FEWEST_CLUSTERS}"
+    factor = None
+    if reason:
+        pass
+    elif how.method == "bootstrap":
+        draws = yield from redraw(fit, how.draws, how.seed, how.groups)
+        factor = draws / design.spread / np.sqrt(how.draws - 1)
+    elif (bread := inverse_hessian(fit, how.method)) is None:
+        reason = f"the {how.method} method cannot estimate the density here. Try the bootstrap"
+    elif how.groups is None:
+        factor = np.linalg.cholesky(design.x @ design.x.T).T @ bread
+    else:
+        factor = cluster_scores(fit, how.groups) @ bread
+    if reason:
+        return Uncertainty(fit, how, [refusal(fit, reason)], np.ones(len(design.names), bool))
+    thin, notes = thin_terms(fit)
+    return Uncertainty(fit, how, how.notes + notes, thin | ~design.kept, factor)

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+import qr_core as qr
+from qr_core.bayesian.diagnostics import diagnose
+from samples import base, insurance
+
+
+@pytest.mark.parametrize("priors", [{}, {"x": (0.5, 0.2), "intercept": (3, 1)}])
+def test_the_sampler_matches_a_posterior_integrated_on_a_grid(priors):
+    x, y = base(30)
+    tau, sigma = 0.8, qr.fit(x, y, 0.8).loss
+    grid = np.array(np.meshgrid(np.linspace(-8, 14, 220), np.linspace(-1, 4, 220))).reshape(2, -1)
+    residuals = y - grid.T @ [np.ones(30), x]
+    log_density = -np.maximum(tau * residuals, (tau - 1) * residuals).sum(axis=1) / sigma
+    for name, (mean, sd) in priors.items():
+        log_density -= ((grid[int(name == "x")] - mean) / sd) ** 2 / 2
+    density = np.exp(log_density - log_density.max())
+    mean = np.average(grid, axis=1, weights=density)
+    sd = np.sqrt(np.average((grid - mean[:, None]) ** 2, axis=1, weights=density))
+
+    raw = qr.bayes(x, y, tau, priors, draws=1500, chains=8).raw
+    assert (raw.mean - mean) / sd == approx([0, 0], abs=0.06)
+    assert raw.sd == approx(sd, rel=0.05)
+
+
+def test_the_insurance_prior_conflicts_with_the_data():
+    found = qr.bayes(*insurance(), 0.9, {"smoker": (5000, 2000)})
+    assert found.converged and "conflicts" in found.notes[-1] and found.conflict["smoker"] > 5
+    data = found.data
+    assert data.sd[3] == approx(1870, rel=0.25) and found.raw.sd[3] < data.sd[3] / 2
+    expected = np.average([5000, data.mean[3]], weights=[2000**-2, data.sd[3] ** -2])
+    assert found.mean[3] == approx(expected, rel=1e-3)
+    assert found.draws.shape == (4000, 4)
+    assert found.band([[0, 0, 0]])[0] == approx([found.lower[0], found.upper[0]])
+
+
+def test_the_default_prior_is_vague_at_any_scale():
+    x, y = base()
+    plain, scaled = (qr.bayes(x / k, y * k, draws=600) for k in (1, 1e9))
+    assert scaled.calibrated.sd / [1e9, 1e18] == approx(plain.calibrated.sd, rel=0.25)
+    assert scaled.mean / [1e9, 1e18] == approx(plain.mean, rel=0.05)
+
+
+def test_a_short_run_says_that_it_has_not_converged():
+    found = qr.bayes(*insurance(), 0.9, draws=50, chains=2)
+    assert not found.converged and "not converged" in found.notes[0]
+
+
+def test_diagnostics_on_chains_whose_answer_is_known():
+    noise = np.random.default_rng(0).normal(size=(4, 4000, 1))
+    chains = noise.copy()
+    for step in range(1, 4000):
+        chains[:, step] += 0.6 * chains[:, step - 1]
+    r_hat, ess = diagnose(chains)
+    assert r_hat < 1.01 and ess == approx(16_000 * 0.4 / 1.6, rel=0.15)
+    assert diagnose(noise + np.arange(4)[:, None, None])[0] > 1.3
+
+
+@pytest.mark.parametrize(
+    ("priors", "words"), [({"z": (0, 1)}, "'z'.*Choose from"), ({"x": (0, 0)}, "sd above 0")]
+)
+def test_a_bad_prior_is_named(priors, words):
+    with pytest.raises(qr.InputError, match=words):
+        qr.bayes(*base(), priors=priors)
+
+
+def test_a_thin_tail_gets_no_credible_interval():
+    found = qr.bayes(*base(40), 0.97, draws=100)
+    assert np.isnan(found.lower).all() and "too few rows" in found.notes[0]

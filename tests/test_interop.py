@@ -1,0 +1,51 @@
+"""What needs libraries that the browser does not have."""
+
+import datetime
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from pytest import approx
+from scipy import stats
+
+import qr_core as qr
+from qr_core import distributions
+from samples import DATA, INSURANCE, base
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_frames_keep_their_names(library):
+    frame = library.read_csv(DATA / "insurance.csv")
+    fit = qr.fit(frame[["age", "bmi"]], frame["charges"])
+    assert fit.names == ("intercept", "age", "bmi")
+    assert fit.predict(frame) == approx(fit.predict(frame[["age", "bmi"]].to_numpy()))
+    model = qr.Model(frame, "charges", ["age", "bmi", "smoker"])
+    assert model.fit([0.9]).coef[0] == approx(INSURANCE[0.9][0], abs=1e-3)
+    with pytest.raises(qr.InputError, match=r"'smoker'.*'yes' in row 0"):
+        qr.fit(frame[["age", "smoker"]], frame["charges"])
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_frames_with_gaps_and_dates(library):
+    days = [datetime.datetime(2020, 1, day) for day in (1, 2, 3, 4, 5)]
+    frame = library.DataFrame(
+        {"y": [0, 2, None, 6, 8], "day": days, "kind": ["a", None, "a", "a", "a"]}
+    )
+    model = qr.Model(frame, "y", ["day", "kind"])
+    assert model.left_out == {"y is missing": 1, "kind is missing": 1}
+    assert model.fit([0.5]).coef[0] == approx([0, 2])
+
+
+def test_masked_values_are_missing():
+    x, y = base(10)
+    with pytest.raises(qr.InputError, match="nan in row 5"):
+        qr.fit(np.ma.masked_greater(x, 9), y)
+
+
+@pytest.mark.parametrize("df", [1, 3, 40, 2_000_000])
+def test_distributions_match_scipy(df):
+    assert distributions.t_critical(0.95, df) == approx(stats.t.ppf(0.975, df), rel=1e-7)
+    for value in (0.01, 1.3, 9.0):
+        assert distributions.f_tail(value, 6, df) == approx(stats.f.sf(value, 6, df), rel=1e-7)
+    assert distributions.normal_quantile(1 / (df + 2)) == approx(stats.norm.ppf(1 / (df + 2)))
