@@ -64,14 +64,15 @@ def read_categories(name: str, cells: Cells, report: Report) -> Steps[Column]:
             "If they add up other rows, remove them from the file."
         )
 
-    keys = _sorted(list(labels))
+    yield 1.0
+    ranked = np.array(_order(list(labels)), np.intp)
+    yield 1.0
+    # Both dictionaries list their keys in the order of `place`.
+    kept = np.delete(np.arange(len(places)), [places[key] for key in marks])
     ranks = np.full(len(places), np.nan)
-    levels: list[str] = []
-    for block in blocks(len(keys)):
-        yield 1.0
-        ranks[[places[key] for key in keys[block]]] = np.arange(len(keys[block])) + block.start
-        levels += [labels[key] for key in keys[block]]
-    return Column(name, "category", ranks[place][found.codes], tuple(levels))
+    ranks[kept[ranked]] = np.arange(len(ranked))
+    levels = np.array(list(labels.values()), object)[ranked]
+    return Column(name, "category", ranks[place][found.codes], tuple(levels.tolist()))
 
 
 def _are_codes(labels: list[str]) -> bool:
@@ -79,11 +80,12 @@ def _are_codes(labels: list[str]) -> bool:
     return len(labels) >= 2 and all(re.fullmatch("[A-Z]{2}", label) for label in labels)
 
 
-def _sorted(keys: list[str]) -> list[str]:
+def _order(keys: list[str]) -> list[int]:
     """By value when all are numbers; otherwise by letter, with "week 2" before "week 10"."""
+    places = range(len(keys))
     try:
-        return sorted(keys, key=lambda key: float(key.replace(",", ".")))
+        return sorted(places, key=lambda i: float(keys[i].replace(",", ".")))
     except ValueError:
-        if len(keys) > 10_000:  # Identifiers, whose order means nothing.
-            return sorted(keys)
-        return sorted(keys, key=lambda key: re.sub(r"\d+", lambda run: run[0].zfill(20), key))
+        if len(keys) <= 10_000:  # Beyond that they are identifiers, whose order means nothing.
+            keys = [re.sub(r"\d+", lambda run: run[0].zfill(20), key) for key in keys]
+        return sorted(places, key=keys.__getitem__)

@@ -66,15 +66,19 @@ class Cells:
         return [tidy(_decode(raw)) for raw in self.raw()]
 
     def starting_with(self, prefix: bytes) -> Indices:
+        """The cells that begin with the prefix, judged on at most WIDEST bytes."""
         buffer = np.frombuffer(self.data, np.uint8)
         found = np.flatnonzero(self.lengths >= len(prefix))
-        for offset, byte in enumerate(prefix):
+        for offset, byte in enumerate(prefix[:WIDEST]):
             found = found[buffer[self.starts[found] + offset] == byte]
         return found
 
     def equal_to(self, raw: bytes) -> Indices:
         found = np.flatnonzero(self.lengths == len(raw))
-        return found[self[found].starting_with(raw)]
+        found = found[self[found].starting_with(raw)]
+        if len(raw) <= WIDEST:
+            return found
+        return found[np.array([other == raw for other in self[found].raw()], bool)]
 
     def window(self, width: int) -> NDArray[np.uint8]:
         """The `width` bytes from the start of each cell, as (cells, width)."""

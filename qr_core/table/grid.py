@@ -11,7 +11,7 @@ from .cells import WIDEST, Cells
 from .limits import check_size
 from .steps import Steps
 
-CHUNK = 1 << 19
+CHUNK = 1 << 17
 NEWLINE, QUOTE, SPACE = b'\n" '
 
 
@@ -52,7 +52,7 @@ def split(text: bytes, separator: str) -> Steps[Grid]:
     start = rows = cells = 0
     while start < size:
         stop = data.index(b"\n", min(start + CHUNK, size - 1)) + 1
-        if stop - start > 8 * CHUNK:  # One enormous line: count before making arrays of it.
+        if stop - start > 1 << 22:  # One enormous line: count before making arrays of it.
             check_size(cells=4 * data.count(mark, start, stop))
         chunk = buffer[start:stop]
         quoted = None

@@ -24,7 +24,8 @@ def copies(grid: Grid, at: int) -> Indices:
     """The later rows that repeat this one."""
     rows = at + 1 + np.flatnonzero(grid.filled[at + 1 :] == grid.filled[at])
     for i, raw in enumerate(grid.row(at).raw()):
-        rows = rows[grid.column(i, rows).equal_to(raw)]
+        if len(rows):
+            rows = rows[grid.column(i, rows).equal_to(raw)]
     return rows if grid.filled[at] > 1 else rows[:0]
 
 

@@ -98,7 +98,7 @@ def find_separator(text: bytes, decimal: str | None, report: Report) -> str:
                 f'Lines such as "{lines[0].strip()}" were read as separate columns, but could be '
                 'one number each. For that reading, set the separator to a tab ("\\t").'
             )
-    if _merit(lines, best)[0] < 0.25 or (best in ", " and _is_prose(lines, best)):
+    if _merit(lines, best)[0] < 0.2 or (best in ", " and _is_prose(lines, best)):
         if sum(len(line.split()) for line in lines) > 6 * len(lines):
             raise not_a_table("prose")
         return "\t"
