@@ -18,6 +18,7 @@ from .steps import Steps
 # Longer cells are text, and are kept out of fixed-width arrays.
 WIDEST = 64
 ZERO = ord("0")
+BYTES = np.uint64(0x0101010101010101)
 ERROR_CELL = r"#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|nv|wert!|valeur!)|err:\d+"
 MISSING = rf"|[-–—.?*_…]+|n[./]?a\.?|<na>|-?nan|nat|null|\\n|#+|{ERROR_CELL}"
 # Among words these may be real answers, so they mean "missing" only among numbers and dates.
@@ -78,12 +79,14 @@ class Cells:
         found = found[self[found].starting_with(raw)]
         if len(raw) <= WIDEST:
             return found
-        return found[np.array([other == raw for other in self[found].raw()], bool)]
+        return found.compress([other == raw for other in self[found].raw()])
 
     def window(self, width: int) -> NDArray[np.uint8]:
-        """The `width` bytes from the start of each cell, as (cells, width)."""
-        windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
-        return windows[self.starts].view(np.uint8).reshape(-1, width)
+        """At least `width` bytes from the start of each cell, in whole 8-byte words."""
+        width = max(8, -(-width // 8) * 8)
+        item = "u8" if width == 8 else f"V{width}"
+        windows = np.ndarray(len(self.data) - width + 1, item, self.data, strides=(1,))
+        return windows[np.ascontiguousarray(self.starts)].view(np.uint8).reshape(-1, width)
 
 
 @dataclass(frozen=True)
@@ -144,28 +147,32 @@ def _decode(raw: bytes) -> str:
 def _words(cells: Cells, shapes: bool) -> NDArray[np.uint64]:
     """Each cell as a row of 8-byte words, padded with zeros. Overlong cells all read "long"."""
     long = cells.lengths > WIDEST
-    lengths = np.where(long, 0, cells.lengths)
-    width = max(8, -(-int(lengths.max()) // 8) * 8)
-    letters = cells.window(width)
+    lengths = np.where(long, 0, cells.lengths).astype(np.intp, copy=False)
+    words = cells.window(int(lengths.max())).view(np.uint64)
     if shapes:
-        digits = letters - np.uint8(ZERO)
-        letters -= digits * (digits < 10)
+        # Eight bytes at a time: a byte's top bit ends up set unless it is within 9 of "0".
+        offsets = words ^ (BYTES * ZERO)
+        others = ((offsets & (BYTES * 0x7F)) + BYTES * 0x76) | offsets
+        words &= ((others >> 7) & BYTES) * 0x0F | (BYTES * 0xF0)
+    width = words.shape[1] * 8
     masks = (np.tri(width + 1, width, -1, dtype=np.uint8) * np.uint8(255)).view(np.uint64)
-    words = letters.view(np.uint64) & masks.take(lengths, axis=0)
+    for word, mask in zip(words.T, masks.T, strict=True):
+        word &= mask[lengths]
     words[long, 0] = int.from_bytes(b"long", "little")
     return words
 
 
 def _leaders(words: NDArray[np.uint64]) -> Indices:
     """For each row, an equal row that stands for it. A hash collision leaves a row on its own."""
-    mixed = np.zeros(len(words), np.uint64)
-    for word in words.T:
-        mixed = (mixed ^ (mixed >> np.uint64(29)) ^ word) * np.uint64(0x9E3779B97F4A7C15)
+    odd = np.uint64(0x9E3779B97F4A7C15)
+    mixed = words[:, 0] * odd
+    for word in words.T[1:]:
+        mixed = (mixed ^ (mixed >> np.uint64(29)) ^ word) * odd
     slots = (mixed >> np.uint64(48)).astype(np.intp)
-    own = np.arange(len(words))
     table = np.empty(1 << 16, np.intp)
-    table[slots] = own
+    table[slots] = np.arange(len(words))
     leaders = table[slots]
     for word in words.T:
-        leaders = np.where(word[leaders] == word, leaders, own)
+        clashes = np.flatnonzero(word[leaders] != word)
+        leaders[clashes] = clashes
     return leaders

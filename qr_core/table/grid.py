@@ -105,7 +105,7 @@ def _split_chunk(chunk: NDArray[np.uint8], mark: int, quoted: Flags | None) -> l
     breaks = newlines | (chunk == mark)
     ends = np.flatnonzero(breaks if quoted is None else breaks & ~quoted).astype(np.int32)
     starts = np.concatenate([np.zeros(1, np.int32), ends[:-1] + 1])
-    lasts = np.flatnonzero(newlines.take(ends))
+    lasts = np.flatnonzero(newlines[ends])
     multiline = lasts[:0]
     if quoted is not None:
         multiline = np.searchsorted(ends[lasts], np.flatnonzero(newlines & quoted))
@@ -116,7 +116,7 @@ def _split_chunk(chunk: NDArray[np.uint8], mark: int, quoted: Flags | None) -> l
         starts, ends, lasts = starts[keep], ends[keep], np.cumsum(keep)[lasts] - 1
     _trim(chunk, starts, ends)
     if quoted is not None:
-        wrapped = quoted.take(starts) & (ends - starts >= 2)
+        wrapped = quoted[starts] & (ends - starts >= 2)
         starts += wrapped
         ends -= wrapped
         _trim(chunk, starts, ends)
@@ -131,7 +131,7 @@ def _trim(chunk: NDArray[np.uint8], starts: Indices, ends: Indices) -> None:
     spaces = chunk == SPACE
     if not spaces.any():
         return
-    padded = np.flatnonzero((spaces.take(starts) | spaces.take(ends - 1)) & (ends > starts))
+    padded = np.flatnonzero((spaces[starts] | spaces[ends - 1]) & (ends > starts))
     if len(padded):
         solid = np.flatnonzero(~spaces)
         before = np.cumsum(~spaces, dtype=np.int32) - ~spaces

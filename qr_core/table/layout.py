@@ -94,7 +94,7 @@ def _skip_blanks(sieve: Sieve) -> None:
     blank = grid.filled == 0
     lone = np.flatnonzero(grid.filled == 1)
     if len(lone) <= min(10_000, len(grid) / 2):  # Lines of tabs, no-break spaces or page breaks.
-        blank[lone] = [not any(grid.row(at).texts()) for at in lone]
+        blank[lone] = [not any(grid.row(at).texts()) for at in lone.tolist()]
     sieve.skip("empty rows", np.flatnonzero(blank))
     rows = sieve.rows()
     ends = sorted({*rows[:30].tolist(), *rows[-5:].tolist()})

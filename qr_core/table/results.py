@@ -73,7 +73,8 @@ class Table(Printable, Mapping[str, NDArray[Any]]):
         if column.kind == "number":
             return column.values
         if column.kind == "date":
-            return np.rint(column.values * 86400).astype("datetime64[s]")
+            seconds: Floats = np.rint(column.values * 86400)
+            return seconds.astype("datetime64[s]")
         labels = np.array([*column.levels, None], dtype=object)
         return labels[np.nan_to_num(column.values, nan=-1).astype(np.intp)]
 
