@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,7 @@ class Fit(Printable):
         apart = np.abs(other - self.solution.coef).max()
         return bool(apart <= 100 * self.design.rounding(other) + 1e-12 * self.design.spread)
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
         found = notes.on_design(self.design) + notes.on_tail(self.design, self.tau)
         if self.trace is not None:
@@ -99,29 +100,33 @@ class Fit(Printable):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Fan(Printable):
-    design: Design
-    taus: Floats
-    solution: Solution
-    coef: Floats  # (len(taus), terms)
+    fits: tuple[Fit, ...]  # of one design
+
+    @property
+    def design(self) -> Design:
+        return self.fits[0].design
+
+    @cached_property
+    def taus(self) -> Floats:
+        return np.array([fit.tau for fit in self])
+
+    @cached_property
+    def coef(self) -> Floats:
+        """Shape (len(taus), terms)."""
+        return np.array([fit.coef for fit in self])
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.design.names
 
-    @cached_property
-    def _fits(self) -> list[Fit]:
-        solutions = map(Solution._make, zip(*self.solution, strict=True))
-        parts = zip(self.taus.tolist(), solutions, self.coef, strict=True)
-        return [Fit(self.design, *part) for part in parts]
-
     def __len__(self) -> int:
-        return len(self.taus)
+        return len(self.fits)
 
     def __getitem__(self, index: int) -> Fit:
-        return self._fits[index]
+        return self.fits[index]
 
     def __iter__(self) -> Iterator[Fit]:
-        return iter(self._fits)
+        return iter(self.fits)
 
     @property
     def notes(self) -> list[str]:
@@ -129,7 +134,7 @@ class Fan(Printable):
 
     def predict(self, x: Any, *, rearrange: bool = True) -> Floats:
         """Shape (rows, len(taus)). Rearranged, a higher τ never gets a lower value."""
-        predictions = self.design.predict(x, self.solution.coef)
+        predictions = self.design.predict(x, np.array([fit.solution.coef for fit in self]))
         if rearrange:
             predictions[:, self.taus.argsort(kind="stable")] = np.sort(predictions, axis=1)
         return predictions
@@ -139,7 +144,7 @@ class Fan(Printable):
         """How many fitted rows have raw quantiles that are out of order."""
         fits = sorted(self, key=lambda fit: fit.tau)
         crossed = np.zeros(self.design.rows, bool)
-        for low, high in zip(fits, fits[1:], strict=False):  # noqa: RUF007
+        for low, high in pairwise(fits):
             gap = (high.solution.coef - low.solution.coef) @ self.design.x[:, : len(crossed)]
             noise = self.design.rounding(high.solution.coef) + 1e-12 * self.design.spread
             crossed |= gap < -noise * np.sqrt(self.design.reach[: len(crossed)], dtype=float)
@@ -161,4 +166,6 @@ def exact_fit(design: Design, tau: float, start: Floats | None = None) -> Fit:
 
 def exact_fan(design: Design, taus: Floats) -> Fan:
     solution = solve_many(design, taus)
-    return Fan(design, taus, solution, design.coefficients(solution.coef))
+    each = map(Solution._make, zip(*solution, strict=True))
+    parts = zip(taus.tolist(), each, design.coefficients(solution.coef), strict=True)
+    return Fan(tuple(Fit(design, *part) for part in parts))

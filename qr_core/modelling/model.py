@@ -147,7 +147,7 @@ class Model:
             return np.exp(fitted) if self.log else fitted
 
     def predict(self, fitted: Any, cases: Any) -> Prediction:
-        """Apply a fit, fan or band that was made from `x` and `y` to a table of new cases."""
+        """Apply a fit, fan or band made from `x` and `y` (or a function of x) to new cases."""
         values = {}
         flags: dict[str, Flags] = {}
         for name, variable in self.variables.items():
@@ -163,7 +163,7 @@ class Model:
         usable = np.ones(lengths.pop(), bool)
         for found_values in values.values():
             usable &= ~np.isnan(found_values)
-        found = fitted.predict(
+        found = getattr(fitted, "predict", fitted)(
             self.encode({n: v[usable] for n, v in values.items()}, int(usable.sum()))
         )
         out = np.full((len(usable), *found.shape[1:]), np.nan)

@@ -14,7 +14,7 @@ from ..arrays import BLOCK, EPSILON, Flags, Floats, blocks
 from ..design import Design
 from ..errors import SolverError
 from .band import Stage, optimise
-from .rows import NOISE, Rows, Vertex, along, batch_blocks, total
+from .rows import NOISE, Rows, Vertex, along, batch_blocks, better_of, total
 from .start import first_guess
 
 JITTER = 1e-8  # of the response's spread
@@ -74,8 +74,7 @@ def _settle(
     if passed.all():
         return solution
 
-    better = _objective(rows, found.coef) < _objective(rows, start)
-    start = np.where(better[..., None], _nudged(found.coef, jitter), start)
+    start = better_of(rows, _nudged(found.coef, jitter), start)
     blurred = balanced & (misplaced < 1000 * jitter)  # The jitter hid a real difference.
     closer = blurred | (attempt > 1)
     if coef.ndim == 1:
@@ -140,8 +139,3 @@ def _misplaced(design: Design, coef: Floats, below: Flags) -> Floats:
         by = np.abs(fitted.take(wrong) - y[row]) / np.sqrt(design.reach[block][row])
         np.maximum.at(worst, which, by)
     return worst.reshape(coef.shape[:-1])
-
-
-def _objective(rows: Rows, coef: Floats) -> Floats:
-    sizes = np.abs(rows.y - along(coef, rows.x))
-    return (sizes if rows.w is None else sizes * rows.w).sum(-1) - np.vecdot(rows.pull, coef)

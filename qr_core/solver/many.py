@@ -19,7 +19,7 @@ def batches(design: Design, problems: int) -> Iterable[Any]:
 
 
 def solve_many(design: Design, taus: Floats) -> Solution:
-    levels, order = np.unique(taus, return_inverse=True)
+    levels = np.array(sorted(set(taus.tolist())))  # np.unique would import numpy.ma, which is slow.
     shape = (len(levels), len(design.x))
     out = Solution(np.empty(shape), np.empty(shape), np.empty(len(levels), bool))
     coarse = np.zeros(len(levels), bool)
@@ -39,4 +39,4 @@ def solve_many(design: Design, taus: Floats) -> Solution:
         odds = np.log(levels / (1 - levels))
         between = [np.interp(odds[~coarse], odds[coarse], term) for term in out.start[coarse].T]
         run(np.flatnonzero(~coarse), np.stack(between, axis=1))
-    return Solution._make(part[order] for part in out)
+    return Solution._make(part[levels.searchsorted(taus)] for part in out)

@@ -48,6 +48,16 @@ def total(a: Floats, x: Floats) -> Any:
     return a @ x.T if x.ndim == 2 else np.matvec(x, a)
 
 
+def better_of(rows: Rows, new: Floats, old: Floats) -> Floats:
+    """For each problem, the coefficients with the lower loss; `old` if `new` is not finite."""
+
+    def objective(coef: Floats) -> Any:
+        sizes = np.abs(rows.y - along(coef, rows.x))
+        return (sizes if rows.w is None else sizes * rows.w).sum(-1) - np.vecdot(rows.pull, coef)
+
+    return np.where((objective(new) < objective(old))[..., None], new, old)
+
+
 class Picked:
     """The rows that a mask picks. In a batch, short lists are padded with weightless rows."""
 

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import BLOCK, Floats
 from ..design import Design
 from .band import FEW_ROWS, optimise
-from .rows import NOISE, Picked, Rows, along, total
+from .rows import NOISE, Picked, Rows, along, better_of, total
 
 
 def first_guess(rows: Rows, tau: Floats, design: Design, tolerance: float) -> Floats:
@@ -26,8 +26,7 @@ def first_guess(rows: Rows, tau: Floats, design: Design, tolerance: float) -> Fl
     w = np.where(reach > rare, size / n, 1.0)
     sample = Rows(x, picked.of(y), w, reach, (2 * tau - 1)[..., None] * total(w, x))
     start = _shifted(sample, tau, design)
-    found = optimise(sample, start, 1.0, tolerance).coef
-    return np.where(np.isfinite(found), found, start)
+    return better_of(sample, optimise(sample, start, 1.0, tolerance).coef, start)
 
 
 def _shifted(rows: Rows, tau: Floats, design: Design) -> Floats:

@@ -1,0 +1,6 @@
+"""Benchmarks. `python -m benchmarks [section ...]` runs them and rewrites docs/benchmarks.md."""
+
+import os
+
+# One thread for every contestant. This must precede the first import of NumPy.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")

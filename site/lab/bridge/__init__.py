@@ -1,0 +1,63 @@
+"""Turns a page's request into plain values: numbers, sentences and things to draw.
+
+A request names a function, such as "playground.frame", and gives its arguments as JSON. A function
+that takes long is a generator. The page steps through it, so other requests are served in between.
+It may yield a share of the work done, or that share and something to show meanwhile.
+"""
+
+import json
+from collections.abc import Generator
+from importlib import import_module
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+import qr_core as qr
+
+SLICE = 0.012  # seconds of work per step
+_jobs: dict[int, Generator[Any, None, Any]] = {}
+
+
+def handle(ticket: int, name: str, arguments: str, data: Any = None) -> str:
+    """Start request `name`; or carry on with the ticket's job ("step"), or drop it ("stop")."""
+    try:
+        if name == "stop":
+            _jobs.pop(ticket, None)
+            return "{}"
+        if name != "step":
+            module, function = name.rsplit(".", 1)
+            given = json.loads(arguments) | ({} if data is None else {"data": data.to_bytes()})
+            result = getattr(import_module(f"{__name__}.{module}"), function)(**given)
+            if not isinstance(result, Generator):
+                return dumps({"result": result})
+            _jobs[ticket] = result
+        return dumps(_advance(ticket))
+    except (qr.InputError, qr.SolverError) as error:
+        return dumps({"error": str(error)})
+    except MemoryError:
+        return dumps({"error": "The browser ran out of memory. Try fewer rows, or fewer terms."})
+
+
+def _advance(ticket: int) -> dict[str, Any]:
+    job, until = _jobs.pop(ticket), perf_counter() + SLICE
+    while True:
+        try:
+            step = next(job)
+        except StopIteration as end:
+            return {"result": end.value}
+        progress, partial = step if isinstance(step, tuple) else (step, None)
+        if partial is not None or perf_counter() > until:
+            _jobs[ticket] = job
+            return {"progress": progress, "partial": partial}
+
+
+def dumps(value: Any) -> str:
+    return json.dumps(value, default=_plain, allow_nan=False, separators=(",", ":"))
+
+
+def _plain(value: Any) -> Any:
+    """Arrays become lists, with null for a value that cannot be drawn."""
+    if value.dtype.kind == "f" and not np.isfinite(value).all():
+        return np.where(np.isfinite(value), value, np.array(None)).tolist()
+    return value.tolist()

@@ -1,0 +1,11 @@
+"""The lesson's figures. Each is a function from its controls' values to charts and a sentence."""
+
+from typing import Any
+
+from ..scene import Json
+from . import case, fitting, ideas, pitfalls, spread  # noqa: F401 (they fill FIGURES)
+from .figure import FIGURES
+
+
+def draw(name: str, values: Json) -> Any:
+    return FIGURES[name].draw(**values)

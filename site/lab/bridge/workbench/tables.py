@@ -1,0 +1,84 @@
+"""Reading a file, and saying how it was read."""
+
+from dataclasses import asdict, replace
+
+import numpy as np
+
+import qr_core as qr
+from qr_core.modelling.columns import show
+from qr_core.steps import Steps
+from qr_core.table import MAX_CELLS, MAX_ROWS, Column, read_steps
+
+from .. import words
+from ..scene import Json
+from .study import MAX_CELLS_IN_MODEL, MAX_TERMS
+
+
+def limits(size: int) -> Json:
+    return {
+        "bytes": size,
+        "text": (
+            f"Up to {size // 10**6} MB, {MAX_ROWS // 10**6} million rows and {MAX_CELLS // 10**6} "
+            f"million cells. A model may have {MAX_TERMS} terms, and rows × terms may reach "
+            f"{MAX_CELLS_IN_MODEL // 10**6} million."
+        ),
+    }
+
+
+def options(reading: Json) -> Json:
+    """The page's corrections as keywords for read_table."""
+    chosen = {key: value for key, value in reading.items() if value not in (None, [])}
+    return chosen | ({"types": dict(chosen["types"])} if "types" in chosen else {})
+
+
+def read(data: bytes, reading: Json, units: Json) -> Steps[qr.Table]:
+    table = yield from read_steps(data, **options(reading))
+    return replace(table, columns={n: replace(c, unit=units.get(n, c.unit)) for n, c in table.columns.items()})
+
+
+def texts(column: Column, rows: slice) -> list[str]:
+    values = column.values[rows].tolist()
+    if column.kind == "category":
+        return ["" if v != v else column.levels[int(v)] for v in values]
+    return ["" if v != v else show(v, column.kind, 15) for v in values]
+
+
+def summary(table: qr.Table) -> Json:
+    columns = [
+        {
+            "name": column.name,
+            "kind": column.kind,
+            "missing": int(np.isnan(column.values).sum()),
+            "cells": texts(column, slice(6)),
+        }
+        for column in table.columns.values()
+    ]
+    skipped = [f"{words.counted(count, 'row')} left out: {reason}." for reason, count in table.skipped.items()]
+    return {
+        "size": f"{words.counted(table.rows, 'row')}, {words.counted(len(table), 'column')}",
+        "columns": columns,
+        "reading": asdict(table.reading),
+        "doubts": table.doubts,
+        "notes": table.notes + skipped,
+        "preview": [[text[:80] for text in row[:40]] for row in table.preview],
+        "suggestion": _suggestion(table),
+    }
+
+
+def _suggestion(table: qr.Table) -> list[str]:
+    """A first model: the last column of numbers, then the first other column that says something."""
+
+    def informative(column: Column) -> bool:
+        values = column.values[:2000]
+        values = values[~np.isnan(values)]
+        counts_rows = len(values) > 20 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+        varies = len(values) > 1 and np.ptp(values) > 0
+        return bool(varies and not counts_rows and len(column.levels) <= 20)
+
+    columns = sorted(table.columns.values(), key=lambda c: (not informative(c), c.kind != "number"))
+    numbers = [c for c in columns if c.kind == "number"]
+    if not numbers:
+        return []
+    response = ([c for c in numbers if informative(c)] or numbers)[-1]
+    others = [c for c in columns if c is not response and (informative(c) or c.kind == "number")]
+    return [response.name, *(column.name for column in others[:1])]

@@ -1,0 +1,62 @@
+"""What the pages show before Python has loaded, computed by the code that they will then run."""
+
+import json
+from collections.abc import Generator
+from typing import Any
+
+import numpy as np
+
+import qr_core as qr
+from qr_core.steps import finish
+
+from .. import SITE
+from ..bridge import lesson
+from ..bridge import playground as plane
+from ..bridge import workbench as desk
+from ..bridge.scene import Json, axis
+
+OPENING_TAU = 0.75
+
+# Links leave out the points of an example that is unchanged, so these seeds must never change.
+SAMPLES = {
+    "fan": ("Fan", 14, (-12, 28)),
+    "skewed": ("Skewed", 3, (0, 26)),
+    "outliers": ("Outliers", 0, (-2, 30)),
+    "crossing": ("Crossing", 1, (-4, 14)),
+    "even": ("Even", 0, (-4, 15)),
+}
+
+
+def playground() -> Json:
+    examples = {
+        name: {"label": label, "points": plane.sample(name, seed), "x": axis("x", -0.2, 10.2), "y": axis("y", *ends)}
+        for name, (label, seed, ends) in SAMPLES.items()
+    }
+    engel = qr.read_table(SITE / "data" / "engel.csv")
+    examples["engel"] = {
+        "label": "Engel",
+        "points": np.c_[engel["income"], engel["foodexp"]],
+        "x": axis("household income (Belgian francs)", 0, 5200),
+        "y": axis("spending on food", 0, 3600),
+    }
+    points, ends = plane.sample("fan", SAMPLES["fan"][1]).tolist(), [-0.2, 10.2]
+    frames = [plane.frame(points, tau, ends, full=False, rearrange=True) for tau in plane.SLIDER]
+    return {"examples": examples, "frames": frames, "tau": OPENING_TAU}
+
+
+def figure(name: str, **changes: Any) -> Any:
+    draw, controls = lesson.FIGURES[name]
+    shown = draw(**{key: control.value for key, control in controls.items()} | changes)
+    return finish(shown) if isinstance(shown, Generator) else shown
+
+
+def workbench() -> Json:
+    catalogue = json.loads((SITE / "data" / "catalogue.json").read_text("utf-8"))
+    blank, first = catalogue["blank"], catalogue["examples"]["insurance"]
+    tau, view = blank["tau"], blank["view"]
+    table = finish(desk.read((SITE / "data" / "insurance.csv").read_bytes(), {}, first["units"]))
+    model = finish(desk.fit(blank["spec"] | first["spec"]))
+    for _ in desk.deepen(tau):
+        pass
+    shown = {"table": table, "model": model, "points": desk.points(view), "frame": desk.frame(tau, view, list(desk.PARTS))}
+    return {"catalogue": catalogue, "limits": desk.limits(), "shown": shown}

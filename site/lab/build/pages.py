@@ -1,0 +1,64 @@
+"""Renders the templates."""
+
+import inspect
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from latex2mathml.converter import convert
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+
+from qr_core.loss import pinball, pulls
+from qr_core.subgradient import walk
+
+from .. import SITE
+from ..bridge import dumps, lesson, words
+from . import openings
+from .tools import BuildError
+
+
+def write(stage: Path, urls: dict[str, str], manifest: dict[str, Any]) -> None:
+    jinja = Environment(
+        loader=FileSystemLoader(SITE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    jinja.filters |= {"embed": _embed, "code": _code, "short": words.short, "fixed": words.fixed, "percent": words.percent}
+    jinja.filters["dollars"] = lambda value, places=-2: words.amount(round(value, places), "$", 6)
+    jinja.globals |= {
+        "urls": urls,
+        "manifest": manifest,
+        "math": _math,
+        "playground": openings.playground(),
+        "workbench": openings.workbench(),
+        "figures": lesson.FIGURES,
+        "drawn": openings.figure,
+        "source": "\n\n".join(map(inspect.getsource, (pinball, pulls, walk))),
+    }
+    for page in ("index.html", "workbench.html"):
+        (stage / page).write_text(jinja.get_template(page).render(), "utf-8")
+
+
+def _embed(value: Any, digits: int = 5) -> Markup:
+    """JSON for a script element. What is only drawn needs few digits."""
+    rounded = json.loads(dumps(value), parse_float=lambda text: float(f"{float(text):.{digits}g}"))
+    return Markup(json.dumps(rounded, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
+
+
+def _math(latex: str, display: str = "inline") -> Markup:
+    mathml = convert(latex, display=display)
+    if unknown := re.search(r"\\[a-zA-Z]+", mathml):  # The converter passes these through silently.
+        raise BuildError(f"The formula {latex!r} has an unknown command, {unknown.group()}.")
+    return Markup(mathml.replace(' xmlns="http://www.w3.org/1998/Math/MathML"', ""))
+
+
+def _code(text: str, language: str = "python") -> Markup:
+    marked = highlight(inspect.cleandoc("\n" + text), get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    return Markup(f'<pre tabindex="0"><code>{marked}</code></pre>')

@@ -1,0 +1,83 @@
+"""The Python that ships: Pyodide, NumPy and qr_core, as bytecode, cut down to what is imported."""
+
+import io
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+import qr_core
+
+from .. import SITE
+from .tools import cached, run, wheels
+
+SCRIPTS = SITE / "runtime"
+
+
+def packs(node_modules: Path) -> dict[str, bytes]:
+    home = node_modules / "pyodide"
+    libraries, sources = compiled_libraries(home), _sources()
+
+    def prepare(folder: Path) -> None:
+        print("Compiling qr_core for the browser…", flush=True)
+        (folder / "app.zip").write_bytes(sources)
+        _in_pyodide(home, "compile.py", work=folder, compiler=wheels(SCRIPTS / "compiler.txt"))
+        _in_pyodide(home, "trace.py", work=folder, libraries=libraries)
+
+    app = cached("app", [sources, libraries.name.encode(), (SCRIPTS / "trace.py").read_bytes()], prepare)
+    imported = {name.removesuffix("c") for name in (app / "imported.txt").read_text().split()}
+
+    def trimmed(*names: str) -> bytes:
+        files = {path: content for name in names for path, content in _unzip(libraries / f"{name}.zip").items()}
+        # Pyodide imports its own modules from C, at moments that a trace does not reach.
+        return _zip({p: files[p] for p in files if p.removesuffix("c") in imported or "pyodide/" in p})
+
+    return {
+        "wasm": (home / "pyodide.asm.wasm").read_bytes(),
+        "stdlib": trimmed("stdlib"),
+        "packages": trimmed("numpy", "charset_normalizer"),
+        "workbooks": trimmed("python_calamine"),
+        "app": _zip(_unzip(app / "app.zip")),
+    }
+
+
+def compiled_libraries(home: Path) -> Path:
+    """A folder with the standard library and each package, whole, as zips of bytecode."""
+    packages, compiler = wheels(SCRIPTS / "wheels.txt"), wheels(SCRIPTS / "compiler.txt")
+
+    def compile_all(folder: Path) -> None:
+        print("Compiling Python's library and NumPy to bytecode (once)…", flush=True)
+        shutil.copyfile(home / "python_stdlib.zip", folder / "stdlib.zip")
+        for wheel in packages.glob("*.whl"):
+            files = {path: content for path, content in _unzip(wheel).items() if "/tests/" not in path}
+            (folder / f"{wheel.name.split('-')[0]}.zip").write_bytes(_zip(files))
+        _in_pyodide(home, "compile.py", work=folder, compiler=compiler)
+
+    inputs = [(home / "package.json").read_bytes(), *((SCRIPTS / name).read_bytes() for name in ("compile.py", "run.mjs"))]
+    return cached("libraries", [*inputs, packages.name.encode(), compiler.name.encode()], compile_all)
+
+
+def _sources() -> bytes:
+    core = Path(qr_core.__file__).parent
+    files = {path.relative_to(core.parent): path for path in core.rglob("*.py")}
+    ours = [SITE / "lab/__init__.py", SITE / "data/insurance.csv", *SITE.glob("lab/bridge/**/*.py")]
+    files |= {path.relative_to(SITE): path for path in ours}
+    return _zip({name.as_posix(): path.read_bytes() for name, path in files.items()})
+
+
+def _in_pyodide(home: Path, script: str, **mounts: Path) -> None:
+    run("node", SCRIPTS / "run.mjs", home, SCRIPTS / script, *(f"{k}={v}" for k, v in mounts.items()))
+
+
+def _unzip(archive: Path) -> dict[str, bytes]:
+    with ZipFile(archive) as opened:
+        return {name: opened.read(name) for name in opened.namelist() if not name.endswith("/")}
+
+
+def _zip(files: Mapping[str, bytes]) -> bytes:
+    """Uncompressed, since the whole pack is compressed later; and the same bytes every time."""
+    out = io.BytesIO()
+    with ZipFile(out, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(ZipInfo(name), files[name])
+    return out.getvalue()

@@ -1,0 +1,73 @@
+/** A canvas that stays sharp and current: it is painted when it changes, and only while in view. */
+import { darkMode, type Palette, palette, type Scheme } from "./theme";
+
+export type Painter = (pen: CanvasRenderingContext2D, width: number, height: number, colour: Palette) => void;
+
+interface Surface {
+  painter: Painter;
+  width: number;
+  height: number;
+  inView: boolean;
+  dirty: boolean;
+}
+
+const surfaces = new WeakMap<Element, Surface>();
+
+function update(element: Element, change: Partial<Surface>): void {
+  const surface = surfaces.get(element);
+  if (!surface) return;
+  Object.assign(surface, change);
+  queueMicrotask(() => {
+    if (!surface.dirty || !surface.inView || !surface.width) return;
+    surface.dirty = false;
+    paintOn(element as HTMLCanvasElement, surface, devicePixelRatio);
+  });
+}
+
+function paintOn(canvas: HTMLCanvasElement, surface: Surface, ratio: number, scheme?: Scheme): void {
+  const [width, height] = [Math.round(surface.width * ratio), Math.round(surface.height * ratio)];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
+  const colour = palette(scheme);
+  pen.reset();
+  pen.fillStyle = colour("paper");
+  pen.fillRect(0, 0, width, height);
+  pen.scale(width / surface.width, height / surface.height);
+  surface.painter(pen, surface.width, surface.height, colour);
+}
+
+const sizes = new ResizeObserver((entries) => {
+  for (const { target, contentRect: box } of entries)
+    update(target, { width: box.width, height: box.height, dirty: true });
+});
+const sightings = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) update(target, { inView: isIntersecting });
+  },
+  { rootMargin: "120px" },
+);
+
+function repaintAll(): void {
+  for (const canvas of document.querySelectorAll("canvas")) update(canvas, { dirty: true });
+}
+darkMode.addEventListener("change", repaintAll);
+document.fonts.addEventListener("loadingdone", repaintAll);
+addEventListener("resize", repaintAll); // Zooming changes the pixel ratio, and not always the size.
+
+export function paint(canvas: HTMLCanvasElement, painter: Painter): void {
+  if (!surfaces.has(canvas)) {
+    surfaces.set(canvas, { painter, width: 0, height: 0, inView: false, dirty: true });
+    sizes.observe(canvas);
+    sightings.observe(canvas);
+  }
+  update(canvas, { painter, dirty: true });
+}
+
+/** A copy of the picture at twice its size, whether or not it is in view. */
+export function snapshot(canvas: HTMLCanvasElement, scheme?: Scheme): HTMLCanvasElement {
+  const copy = document.createElement("canvas");
+  const surface = surfaces.get(canvas);
+  const size = { width: canvas.clientWidth, height: canvas.clientHeight };
+  if (surface) paintOn(copy, { ...surface, ...size }, 2, scheme);
+  return copy;
+}

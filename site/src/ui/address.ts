@@ -1,0 +1,65 @@
+/** The part of the address after "#" holds a page's state. It is never sent to a server. */
+import { notify } from "./dom";
+
+export const VERSION = "1";
+const LONGEST = 100_000;
+
+export class BadLink extends Error {}
+
+export function demand(condition: unknown, problem: string): asserts condition {
+  if (!condition) throw new BadLink(problem);
+}
+
+/** What `decode` makes of the address; null, with a notice if it is damaged, when it has no state. */
+export function readAddress<T>(decode: (fields: URLSearchParams) => T): T | null {
+  const text = location.hash.slice(1);
+  if (!text || document.getElementById(text)) return null;
+  try {
+    demand(text.length <= LONGEST, "it is too long");
+    const fields = new URLSearchParams(text);
+    demand(fields.has("v"), "it is damaged");
+    demand(fields.get("v") === VERSION, "it comes from a newer version, or is damaged");
+    demand(fields.has("end"), "its end is missing");
+    return decode(fields);
+  } catch (error) {
+    const problem = error instanceof BadLink ? error.message : "it is damaged";
+    notify(`That link could not be opened, because ${problem}. This is the usual starting point.`);
+    return null;
+  }
+}
+
+/** `end` comes last, so that a link that was cut short is never mistaken for a whole one. */
+export function fragment(fields: Record<string, string>): string {
+  const text = new URLSearchParams({ v: VERSION, ...fields, end: "1" });
+  return `#${String(text).replaceAll("%2C", ",")}`;
+}
+
+let pending: (() => string) | undefined;
+let resting = true;
+
+/** Browsers limit how often the address may change, so a burst of changes is thinned out. */
+export function writeAddress(make: () => string): void {
+  pending = make;
+  if (!resting) return;
+  resting = false;
+  flushAddress();
+  setTimeout(() => {
+    resting = true;
+    if (pending) writeAddress(pending);
+  }, 350);
+}
+
+export function flushAddress(): void {
+  if (pending) history.replaceState(null, "", pending() || location.pathname + location.search);
+  pending = undefined;
+}
+
+export async function copyLink(): Promise<void> {
+  flushAddress();
+  try {
+    await navigator.clipboard.writeText(location.href);
+    notify("The link is copied.", "done");
+  } catch {
+    notify("The browser would not copy the link. Copy it from the address bar instead.");
+  }
+}

@@ -1,0 +1,37 @@
+import { effect } from "@preact/signals-core";
+import { html, nothing, render } from "lit-html";
+
+export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
+  return document.getElementById(id) as T;
+}
+
+/** A value that the build put in the page. */
+export const embedded = <T>(id: string): T => JSON.parse(byId(id).textContent);
+
+export const field = (event: Event) => event.target as HTMLInputElement;
+
+/** Fill an element from a template, again whenever a signal that it reads changes. */
+export function mount(id: string, template: () => unknown): void {
+  const element = byId(id);
+  element.replaceChildren();
+  effect(() => void render(template(), element));
+}
+
+export function download(name: string, content: Blob): void {
+  const link = Object.assign(document.createElement("a"), { download: name });
+  link.href = URL.createObjectURL(content);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+}
+
+/** A message that stays until it is dismissed or, if it only confirms something, for a moment. */
+export function notify(text: string, kind: "problem" | "done" = "problem"): void {
+  const place = byId("notice");
+  const close = () => place.textContent.includes(text) && render(nothing, place);
+  render(html`<div class="toast ${kind}"><p>${text}</p><button @click=${close}>Dismiss</button></div>`, place);
+  if (kind === "done") setTimeout(close, 4000);
+}
+
+export function announce(text: string): void {
+  byId("announcer").textContent = text;
+}

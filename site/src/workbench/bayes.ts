@@ -1,0 +1,109 @@
+/** The Bayesian view. It samples while it is in view, and again when something changes. */
+import { computed, effect, signal, untracked } from "@preact/signals-core";
+import { html, nothing } from "lit-html";
+import { keyed } from "lit-html/directives/keyed.js";
+import { Refusal, unlessInterrupted } from "../python/client";
+import { byId, field, mount } from "../ui/dom";
+import { panels } from "./pictures";
+import type { Posterior } from "./results";
+import { DRAWS, examples, type Prior } from "./settings";
+import { beliefs, edit, model, points, source, spec, tau, view } from "./state";
+import { fitted } from "./sync";
+import { Task } from "./task";
+import { bullets, chart, checkbox, grid, labelled, named, numberField, select } from "./widgets";
+
+const sampling = new Task();
+const inView = signal(false);
+/** A new object whenever anything that the posterior depends on changes. */
+const request = computed(() => ({ tau: tau.value, beliefs: beliefs.value, spec: spec.value, points: points.value }));
+const shown = signal<{ posterior: Posterior | string; request: unknown } | null>(null);
+let started: unknown;
+
+export const hasPosterior = () => shown.value?.request === request.value && typeof shown.value.posterior !== "string";
+
+async function run(): Promise<void> {
+  const mine = request.peek();
+  started = mine;
+  const show = (posterior: Posterior | string | null) => {
+    if (posterior) shown.value = { posterior, request: mine };
+  };
+  const values = { tau: mine.tau, beliefs: mine.beliefs, view: view.peek() };
+  try {
+    show(await sampling.ask<Posterior, Posterior>("Sampling", "sample", values, { progress: (_, partial) => show(partial) }));
+  } catch (error) {
+    if (error instanceof Refusal) show(error.message);
+    else unlessInterrupted(error);
+  }
+}
+
+const term = computed(() => model.value.terms.find((name) => name === beliefs.value.term) ?? model.value.terms.at(-1) ?? "");
+
+function setPrior(name: string, prior: Prior | null): void {
+  const others = beliefs.value.priors.filter((p) => p.term !== name);
+  edit(beliefs, { term: name, priors: prior ? [...others, prior] : others });
+}
+
+/** A prior needs both of its numbers, so a half-entered one waits here. */
+let draft: Partial<Prior> = {};
+
+function controls() {
+  const [{ priors, rows, draws, raw }, { terms, rows: all }, name] = [beliefs.value, model.value, term.value];
+  const prior = priors.find((p) => p.term === name);
+  const enter = (change: Partial<Prior>) => {
+    draft = { ...(prior ?? (draft.term === name ? draft : {})), ...change, term: name };
+    if (draft.mean !== undefined && draft.sd !== undefined) setPrior(name, draft as Prior);
+  };
+  const flatten = () => {
+    draft = {};
+    setPrior(name, null);
+  };
+  const offer = source.value.kind === "example" ? examples[source.value.name]?.offer : undefined;
+  const offered = offer && terms.includes(offer.term) && !priors.some((p) => p.term === offer.term);
+
+  // The slider is in steps of equal ratio, from a few dozen rows to all of them.
+  const [least, used] = [Math.min(40, all), Math.min(rows ?? 5000, all)];
+  const position = Math.round((40 * Math.log(used / least)) / (Math.log(all / least) || 1));
+  const slide = (event: Event) => edit(beliefs, { rows: Math.round(least * (all / least) ** (field(event).valueAsNumber / 40)) });
+  return html`<div class="controls">
+      ${select("Coefficient", name, named(terms), (chosen) => edit(beliefs, { term: chosen }))}
+      ${keyed(`${name} ${Boolean(prior)}`, html`${numberField("Prior mean", prior?.mean ?? null, {}, (mean) => enter({ mean }))}
+        ${numberField("Prior SD", prior?.sd ?? null, { min: 0 }, (sd) => enter({ sd }))}`)}
+      ${prior ? html`<button @click=${flatten}>Make it flat</button>` : nothing}
+      ${offered ? html`<button id="offer" @click=${() => setPrior(offer.term, offer)}>Try ${offer.term.split(" =")[0]} ~ Normal(${offer.mean}, ${offer.sd}²)</button>` : nothing}
+    </div>
+    <div class="controls">
+      ${labelled(`Rows used: ${used.toLocaleString("en")}`, html`<input id="bayes-rows" type="range" max="40" aria-valuetext="${used} rows" .value=${String(position)} @input=${slide}>`)}
+      ${select("Draws per chain", draws, DRAWS.map((count) => [count, count.toLocaleString("en")] as const), (chosen) => edit(beliefs, { draws: chosen }))}
+      ${checkbox("Show the raw posterior too", raw, (on) => edit(beliefs, { raw: on }))}
+    </div>`;
+}
+
+function results() {
+  if (!shown.value) return html`<p class="caption">The sampler starts once Python is ready.</p>`;
+  const { posterior } = shown.value;
+  if (typeof posterior === "string") return html`<p class="callout">${posterior}</p>`;
+  const current = shown.value.request === request.value;
+  return html`<div class=${current ? "" : "waiting"}>${bullets(posterior.notes, "notes")}
+    <div class="charts">${chart("Prior, data and posterior", posterior.densities)} ${chart("Traces of the chains", posterior.traces)}</div>
+    ${grid("The posterior", posterior.table, "posterior")}
+    ${panels("Credible band", posterior.lines, "")}
+    <p class="caption">The posterior mean of the line, with its credible band.</p></div>`;
+}
+
+export function setUpBayes(): void {
+  mount("bayes-controls", controls);
+  mount("bayes-results", results);
+  mount("bayes-task", () => (sampling.stopped.value ? html`<div class="task">Stopped. <button class="quiet" @click=${run}>Run again</button></div>` : sampling.bar("Stop")));
+  new IntersectionObserver((entries) => {
+    inView.value = entries.at(-1)?.isIntersecting ?? false;
+  }).observe(byId("bayes"));
+
+  let rest = 0;
+  effect(() => {
+    clearTimeout(rest);
+    if (!fitted.value) started = undefined;
+    if (request.value === started) return;
+    untracked(() => sampling.cancel());
+    if (inView.value && fitted.value === spec.value) rest = setTimeout(run, 160);
+  });
+}

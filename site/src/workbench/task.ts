@@ -1,0 +1,50 @@
+/** Long work with a progress bar and a way to stop it. */
+import { signal } from "@preact/signals-core";
+import { html, nothing } from "lit-html";
+import { ask, type Options } from "../python/client";
+
+export class Task {
+  readonly progress = signal<{ label: string; share: number } | null>(null);
+  /** Whether the user stopped the last run. */
+  readonly stopped = signal(false);
+  private running = new AbortController();
+
+  /** Starting a run cancels the one before. */
+  begin(): AbortSignal {
+    this.cancel();
+    this.stopped.value = false;
+    this.running = new AbortController();
+    return this.running.signal;
+  }
+
+  cancel(): void {
+    this.running.abort();
+    this.progress.value = null;
+  }
+
+  /** One request of the current run. */
+  async ask<Result, Partial = never>(label: string, name: string, values: object, options: Options<Partial> = {}): Promise<Result> {
+    const signal = options.signal ?? this.begin();
+    if (!signal.aborted) this.progress.value = { label, share: 0 };
+    const progress = (share: number, partial: Partial | null) => {
+      this.progress.value = { label, share };
+      options.progress?.(share, partial);
+    };
+    try {
+      return await ask(`workbench.${name}`, values, { ...options, signal, progress });
+    } finally {
+      if (!signal.aborted) this.progress.value = null;
+    }
+  }
+
+  bar(stop: string) {
+    const now = this.progress.value;
+    const halt = () => {
+      this.cancel();
+      this.stopped.value = true;
+    };
+    if (!now) return nothing;
+    return html`<div class="task"><span>${now.label}</span><progress aria-label=${now.label} .value=${now.share}></progress>
+      <button class="quiet" @click=${halt}>${stop}</button></div>`;
+  }
+}
