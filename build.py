@@ -1,4 +1,4 @@
-"""Build the site into dist/ (`python build.py`), or build and serve it (`python build.py serve`)."""
+"""`python build.py` builds the site into dist/; `python build.py serve` serves it too."""
 
 import sys
 from pathlib import Path

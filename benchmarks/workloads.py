@@ -1,8 +1,10 @@
-"""Data to time, and the stopwatch. This file also runs inside the browser, so it needs NumPy only."""
+"""Data to time, and the stopwatch. This also runs in the browser, on what the site ships."""
 
 import time
 
 import numpy as np
+
+import qr_core as qr
 
 SHAPES = ("normal", "skewed", "ties", "sorted", "dummies")
 PERCENTILES = (np.arange(1, 100) / 100).tolist()
@@ -41,3 +43,72 @@ def timed(job, budget=0.15):
         result = job()
         times.append(time.perf_counter() - began)
     return min(times), result
+
+
+def fitting(x, y, taus):
+    """The job that the solvers are compared on."""
+    if len(taus) == 1:
+        return lambda: qr.fit(x, y, taus[0]).coef
+    return lambda: qr.fit_quantiles(x, y, taus).coef
+
+
+def time_fit(source, taus):
+    """`source` is the arguments of `sample`, or x and y as lists."""
+    x, y = sample(*source) if len(source) == 3 else map(np.array, source)
+    return timed(fitting(x, y, taus))[0]
+
+
+def functions(rows):
+    """Every public function, on data of a shape that the solver was not tuned on."""
+    random = np.random.default_rng(SEED)
+    group = random.choice(["north", "south", "east"], rows, p=[0.6, 0.3, 0.1])
+    age, size = random.integers(18, 80, rows), random.gamma(3, 20, rows).round(1)
+    y = (age * (1 + (group == "east")) + size * random.weibull(1.5, rows)).round(2)
+    lines = map("{},{},{},{}".format, age, size, group, y)
+    text = "\n".join(["age,size,group,y", *lines]).encode()
+    table = qr.read_table(text)
+
+    def model():
+        return qr.Model(table, "y", ["age", "size", "group"])
+
+    x, taus, built = model().x, [0.1, 0.5, 0.9], model()
+    fan = qr.fit_quantiles(x, y, taus)
+    fitted, all_three = fan[2].predict(x), fan.predict(x, rearrange=False)
+    straight = random.normal(size=(int(rows**0.5), 2))
+
+    def measured():
+        fit = qr.fit(x, y, 0.9)
+        return fit.loss, fit.pseudo_r2, fit.coverage, fit.notes
+
+    return {
+        "read_table": lambda: qr.read_table(text),
+        "Model": model,
+        "Model.predict": lambda: built.predict(fan, table),
+        "examples.fan": lambda: qr.examples.fan(rows),
+        "pinball_loss": lambda: qr.pinball_loss(y, fitted, 0.9),
+        "pinball_subgradient": lambda: qr.pinball_subgradient(y, fitted, 0.9),
+        "coverage": lambda: qr.coverage(y, fitted),
+        "pseudo_r2": lambda: qr.pseudo_r2(y, fitted, 0.9),
+        "rearrange": lambda: qr.rearrange(all_three),
+        "crossings, of √rows lines": lambda: qr.crossings(straight),
+        "ols": lambda: qr.ols(x, y).coef,
+        "fit": lambda: qr.fit(x, y, 0.9),
+        "fit, with its measures and notes": measured,
+        "fit, weighted": lambda: qr.fit(x, y, 0.9, weights=size),
+        "fit, penalised": lambda: qr.fit(x, y, 0.9, penalty=0.01),
+        "Fit.at": lambda: fan[2].at(0.91),
+        "Fan.predict": lambda: fan.predict(x),
+        "fit_quantiles, 99 τ": lambda: qr.fit_quantiles(x, y, PERCENTILES),
+        "fit_subgradient": lambda: qr.fit_subgradient(x, y, 0.9),
+        "intervals": lambda: qr.intervals(fan[2]).p_value,
+        "intervals, nid": lambda: qr.intervals(fan[2], method="nid").p_value,
+        "intervals, kernel": lambda: qr.intervals(fan[2], method="kernel").p_value,
+        "equal_slopes": lambda: qr.equal_slopes(fan),
+        "conformal": lambda: qr.conformal(x, y),
+        "cross_validate": lambda: qr.cross_validate(x, y, taus),
+        "bayes": lambda: qr.bayes(x, y, 0.9).lower,
+    }
+
+
+def time_functions(rows):
+    return {name: timed(job)[0] for name, job in functions(rows).items()}

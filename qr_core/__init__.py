@@ -1,22 +1,18 @@
 """Exact quantile regression on NumPy."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from . import examples
-from .bayesian import bayes
-from .bayesian.posterior import Posterior
 from .errors import InputError, SolverError
 from .fitting import fit, fit_quantiles, fit_subgradient
-from .inference.confidence import Intervals, intervals
-from .inference.prediction import PredictionBand, conformal
-from .inference.slopes import EqualSlopes, equal_slopes
 from .least_squares import LeastSquares, ols
 from .loss import pinball_loss, pinball_subgradient
 from .measures import coverage, pseudo_r2
-from .modelling.model import Model
 from .rearrangement import crossings, rearrange
 from .results import Fan, Fit
-from .table import ReadingWarning, Table, read_table
-from .validation import Validation, cross_validate
 
+# ruff: noqa: F405
 __all__ = [
     "EqualSlopes", "Fan", "Fit", "InputError", "Intervals", "LeastSquares", "Model", "Posterior",
     "PredictionBand", "ReadingWarning", "SolverError", "Table", "Validation", "bayes", "conformal",
@@ -24,3 +20,16 @@ __all__ = [
     "fit_subgradient", "intervals", "ols", "pinball_loss", "pinball_subgradient", "pseudo_r2",
     "read_table", "rearrange",
 ]  # fmt: skip
+
+# The rest is imported when it is first used, so that the playground starts sooner.
+if TYPE_CHECKING:
+    from .analysis import *  # noqa: F403
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'qr_core' has no attribute {name!r}")
+        return getattr(import_module(".analysis", __name__), name)
+
+    def __dir__():
+        return __all__

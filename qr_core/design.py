@@ -44,7 +44,7 @@ class Design:
 
     @property
     def to_units(self) -> Floats:
-        """The matrix (kept terms, terms) that takes a change of coefficients to the data's units."""
+        """Takes a change of whitened coefficients to the data's units: (kept terms, terms)."""
         matrix = self.whiten.copy()
         matrix[:, 0] -= self.whiten @ self.centre[:-1]
         return matrix
@@ -62,7 +62,7 @@ class Design:
         return out
 
     def _centred(self, coef: Floats) -> tuple[Floats, Floats]:
-        """The centred columns' coefficients, with 0 for those that are mere rounding; and its size."""
+        """The centred columns' coefficients, with 0 for mere rounding; and that rounding's size."""
         out = coef @ self.whiten
         sizes = np.abs(out)
         noise = 16 * EPSILON * (sizes @ self.scale + 1e-2 * self.spread)
@@ -71,7 +71,7 @@ class Design:
 
     def whitened(self, x: Any) -> Floats:
         """New rows in the design's coordinates: (rows, kept terms)."""
-        return self._centre_rows(x) @ self.whiten.T
+        return np.asarray(self._centre_rows(x) @ self.whiten.T)
 
     def predict(self, x: Any, coef: Floats) -> Floats:
         """Fitted values (rows, ...) for new rows. Centring first keeps timestamps precise."""
@@ -104,7 +104,7 @@ class Design:
         offset = abs(self.centre[-1]) + np.abs(coef @ self.whiten) @ np.abs(self.centre[:-1])
         noise = self.rounding(coef) + EPSILON * (2 * offset + self.spread)
         residuals[np.abs(residuals) <= noise * np.sqrt(self.reach[: self.rows], dtype=float)] = 0.0
-        return residuals
+        return np.asarray(residuals)
 
 
 def make_design(

@@ -45,7 +45,8 @@ def numbers(values: Any, label: str) -> Floats:
         ):
             shown = value.item() if isinstance(value, np.generic) else value
             raise InputError(
-                f"{label} holds {shown!r} in row {index * len(array) // array.size if array.ndim else 0}, "
+                f"{label} holds {shown!r} in row "
+                f"{index * len(array) // array.size if array.ndim else 0}, "
                 "which is not a real number. Convert it, or let qr.Model code categories and dates."
             )
     return array.astype(float)

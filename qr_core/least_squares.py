@@ -45,7 +45,7 @@ class LeastSquares(Printable):
 
     def quantiles(self, x: Any, taus: Any) -> Floats:
         """The quantiles if the noise were normal and of constant width: (rows, len(taus))."""
-        return self.predict(x)[:, None] + self.offsets(taus)
+        return np.asarray(self.predict(x)[:, None] + self.offsets(taus))
 
     def offsets(self, taus: Any) -> Floats:
         """How far above the mean those quantiles lie: (len(taus),)."""

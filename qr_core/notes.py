@@ -20,7 +20,8 @@ def on_design(design: Design) -> list[str]:
     if tangled := [repr(name) for name in names[design.kept][_inflation(design) > COLLINEAR]]:
         notes.append(
             f"{listed(tangled)} {'is' if len(tangled) == 1 else 'are'} nearly collinear with "
-            "other predictors. The predictions are sound, but the separate coefficients are unstable."
+            "other predictors. The predictions are sound, but the separate "
+            "coefficients are unstable."
         )
     return notes
 

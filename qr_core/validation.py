@@ -1,4 +1,4 @@
-"""Quantiles judged on rows that they were not fitted to, beside those that least squares implies."""
+"""Quantiles judged on rows that they were not fitted to, beside those that OLS implies."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple

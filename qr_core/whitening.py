@@ -123,7 +123,7 @@ def _by_cholesky(pieces: Iterable[Floats], source: Source) -> Factors | None:
 
 def _by_reflections(pieces: Iterable[Floats], source: Source) -> Factors | None:
     """The careful way: a QR factorisation, dropping each column that earlier ones explain."""
-    factor = np.empty((0, len(source.centre)))
+    factor: Any = np.empty((0, len(source.centre)))
     for piece in pieces:
         if not np.isfinite(piece).all():
             return None

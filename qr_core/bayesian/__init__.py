@@ -56,7 +56,7 @@ def sample(
     if reason:
         thin, notes = np.ones_like(thin), [refusal(fit, reason)]
 
-    # Calibration needs chains under a flat prior. With priors, a second set gives the raw posterior.
+    # Calibration needs chains under a flat prior. With priors, a second set is the raw posterior.
     heeds = np.repeat([0.0, 1.0] if prior.names else [0.0], chains)
     residuals = design.residuals(fit.solution.coef) / fit.loss
     steps = gibbs(design.x, residuals, fit.tau, heeds, prior.rows, prior.targets, random)

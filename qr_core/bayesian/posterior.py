@@ -175,7 +175,10 @@ class Posterior(Printable):
 
     def _summary(self) -> Summary:
         columns = (self.names, *self.calibrated[:4], self.r_hat, self.ess.round())
-        title = f"Posterior at τ = {self.fit.tau:g}, with {100 * self.level:g}% credible intervals ({self.method})"
+        title = (
+            f"Posterior at τ = {self.fit.tau:g}, with {100 * self.level:g}% credible "
+            f"intervals ({self.method})"
+        )
         header = ["term", "mean", "sd", "lower", "upper", "R-hat", "ESS"]
         return Summary(title, header, list(zip(*columns, strict=True)), self.notes)
 

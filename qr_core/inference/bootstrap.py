@@ -26,4 +26,5 @@ def redraw(fit: Fit, draws: int, seed: int, groups: Indices | None) -> Steps[Flo
             design, np.full(shape, fit.tau), weights=weights, start=fit.solution.start
         ).coef
         yield float(np.arange(1, draws + 1)[batch].max() / draws)
-    return out - out.mean(axis=0)
+    out -= out.mean(axis=0)
+    return out

@@ -68,7 +68,7 @@ class Intervals(Printable):
             unknown |= design.leans_on(baseline, self.withheld)
         half = t_critical(self.level, self.df) * design.deviations(self.covariance, white)
         half[unknown | (half == 0)] = np.nan
-        return centre[:, None] + half[:, None] * np.array([-1, 1])
+        return np.stack([centre - half, centre + half], axis=1)
 
     def _summary(self) -> Summary:
         columns = (self.names, self.coef, self.se, self.lower, self.upper, self.p_value)

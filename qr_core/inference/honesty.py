@@ -20,8 +20,8 @@ def obstacle(fit: Fit) -> str | None:
         return "every row lies exactly on the fit, so there is no noise to measure"
     if rows_beyond(design, tau) < max(5, terms):
         return f"too few rows lie beyond it (about {rows_beyond(design, tau):.2g})"
-    # From sample to sample, the count below a line varies by √(nτ(1 − τ)). A much larger block of tied
-    # rows pins the fit in place, so that it looks far more certain than it is.
+    # From sample to sample, the count below a line varies by √(nτ(1 − τ)). A far larger block
+    # of tied rows pins the fit in place, so that it looks more certain than it is.
     if fit.counts.on - terms > 4 * np.sqrt(rows * tau * (1 - tau)):
         return f"{fit.counts.on:,} rows are tied exactly on the fit, which makes it move in jumps"
     return None

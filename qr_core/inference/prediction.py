@@ -29,7 +29,8 @@ class PredictionBand(Printable):
         if np.isfinite(self.widening):
             return []
         return [
-            f"No finite {100 * self.level:g}% band exists: {self.held_out} held-out rows are too few."
+            f"No finite {100 * self.level:g}% band exists: {self.held_out} "
+            "held-out rows are too few."
         ]
 
     def predict(self, x: Any) -> Floats:

@@ -50,4 +50,4 @@ def cluster_scores(fit: Fit, groups: Indices) -> Floats:
 
 def _quartiles(values: Floats) -> Floats:
     ordered = np.sort(values)
-    return np.interp([0.25, 0.75], np.linspace(0, 1, len(values)), ordered)
+    return np.asarray(np.interp([0.25, 0.75], np.linspace(0, 1, len(values)), ordered))

@@ -84,7 +84,7 @@ class Uncertainty:
     def between(self, other: "Uncertainty") -> Floats:
         """The covariance of the two fits' whitened coefficients, in units of the spread."""
         assert self.factor is not None and other.factor is not None
-        product = self.factor.T @ other.factor
+        product: Floats = self.factor.T @ other.factor
         if self.settings.method == "bootstrap" or self.settings.groups is not None:
             return product
         low, high = sorted((self.fit.tau, other.fit.tau))

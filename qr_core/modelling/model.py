@@ -125,7 +125,8 @@ class Model:
                 and (np.diff(values) == 1).all()
             ):
                 notes.append(
-                    f"{name!r} just counts the rows, like an identifier. Its effect is a trend down the file."
+                    f"{name!r} just counts the rows, like an identifier. Its effect is "
+                    "a trend down the file."
                 )
         return notes
 
@@ -187,7 +188,8 @@ def _complete_rows(columns: dict[str, Floats], weights: str | None) -> tuple[Fla
     if not used.any():
         why = "; ".join(f"{reason} in {count:,}" for reason, count in left_out.items())
         raise InputError(
-            f"No row has a value in every chosen column ({why or 'there are no rows'}). Choose other columns."
+            "No row has a value in every chosen column "
+            f"({why or 'there are no rows'}). Choose other columns."
         )
     return used, left_out
 

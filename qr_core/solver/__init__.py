@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import BLOCK, EPSILON, Flags, Floats, blocks
+from ..arrays import EPSILON, Flags, Floats, blocks
 from ..design import Design
 from ..errors import SolverError
 from .band import Stage, optimise
@@ -36,7 +36,7 @@ def solve(
     start: Floats | None = None,
     lean: float = 1.0,
 ) -> Solution:
-    """Minimise the pinball loss for a τ of shape () or (batch,), and positive weights (..., n) if any.
+    """Minimise the loss for a τ of shape () or (batch,), with positive weights (..., n) if any.
 
     `start` is a warm start. Where several fits are
     optimal, a minute tilt of the loss picks the same one from any start; `lean=-1` picks another.
@@ -113,7 +113,7 @@ def _jittered(design: Design, y: Floats, size: float) -> Floats:
 
 def _nudged(coef: Floats, jitter: float) -> Floats:
     """Just off a vertex: rows that start exactly on the fit could send the descent in circles."""
-    return coef + NOISE[: coef.shape[-1]] * (jitter / 1000)
+    return np.asarray(coef + NOISE[: coef.shape[-1]] * (jitter / 1000))
 
 
 def _true_vertex(design: Design, found: Vertex, base: Floats) -> tuple[Floats, Flags, Flags]:

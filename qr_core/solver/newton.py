@@ -4,6 +4,8 @@ The corner of |r| is rounded over a band about the fit (Huber's function), so th
 give a Hessian. The band narrows as the steps shorten. Nothing here has to be exact.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Floats
@@ -22,7 +24,7 @@ def approach(rows: Rows, start: Floats, count: float) -> Floats:
     # The ridge keeps a step finite along a term that no row in the band speaks for.
     ridge = np.eye(terms) * (0.05 / terms)
 
-    def downhill(scaled: Floats) -> Floats:
+    def downhill(scaled: Floats) -> Any:
         forces = np.minimum(np.maximum(scaled, -1.0), 1.0)
         return total(forces if w is None else forces * w, x) + rows.pull
 

@@ -22,7 +22,7 @@ def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = No
     is unbounded or goes in circles is returned where it stands, and fails the caller's check.
     """
     x, pull = rows.x, rows.pull
-    terms, n = x.shape[-2:]
+    terms = x.shape[-2]
     batch = start.shape[:-1]
     coef = start.copy()
     residuals = rows.y - along(coef, x)

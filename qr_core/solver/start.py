@@ -43,7 +43,7 @@ def _shifted(rows: Rows, tau: Floats, design: Design) -> Floats:
         if rows.y.size > FEW_ROWS:
             # Where a large share of the responses are equal, the fit is likely to be that constant.
             levels = np.sort(y / x[0])
-            around = levels.take(rank[..., None] + [-len(y) // 25, len(y) // 25], mode="clip")
+            around = levels[np.clip(rank[..., None] + [-len(y) // 25, len(y) // 25], 0, len(y) - 1)]
             tied = around[..., 1] - around[..., 0] < 1e-6 * design.spread
             coef[tied] = 0.0
             coef[..., 0] += tied * levels[rank]

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..arrays import blocks
 from ..display import listed
+from ..steps import Steps, part
 from .cells import MISSING, Cells, distinct, tidy
 from .results import Column, Report, quoted
-from .steps import Steps, part
 
 
 def level_key(text: str) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Floats, Indices, blocks
-from .steps import Steps
+from ..steps import Steps
 
 # Longer cells are text, and are kept out of fixed-width arrays.
 WIDEST = 64

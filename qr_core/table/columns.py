@@ -9,12 +9,12 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Indices
 from ..display import listed
+from ..steps import Steps, finish, part
 from .categories import read_categories
 from .cells import WIDEST, Cells, Distinct, distinct, is_missing, tidy
 from .dates import Dates, date_format, dates_from_numbers
 from .numbers import OTHER_MARK, Numbers, number_format
 from .results import Column, Report, counted, quoted
-from .steps import Steps, finish, part
 
 TYPES = ("number", "category", "date", "date-dmy", "date-mdy")
 MARK_NAMES = {".": "point", ",": "comma"}

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from ..steps import Steps
 from .cells import Distinct, number_from, tidy
-from .steps import Steps
 
 MONTHS = "january february march april may june july august september october november december"
 # "first" and "second" are the day and the month, in an order that the column has to settle.

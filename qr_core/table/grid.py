@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
+from ..steps import Steps
 from .cells import WIDEST, Cells
 from .limits import check_size
-from .steps import Steps
 
 CHUNK = 1 << 17
 NEWLINE, QUOTE, SPACE = b'\n" '

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from ..steps import Steps
 from .cells import ZERO, Distinct, number_from, tidy
-from .steps import Steps
 
 # Ends a workbook's numeric cells, whose point is always a decimal point. It counts as a space.
 STORED = "\x1f"

@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError
+from ..steps import Steps, finish, paced, part
 from .columns import TYPES, Context, read_columns
 from .grid import split
 from .layout import find_layout
 from .limits import MAX_BYTES, check_size
 from .results import Column, Reading, ReadingWarning, Report, Table, unknown_column
-from .steps import Steps, finish, paced, part
 from .text import ENCODINGS, SEPARATORS, decode, find_separator, with_spaces
 from .workbook import is_workbook, read_sheet
 

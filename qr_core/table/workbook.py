@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from ..arrays import blocks
 from ..display import listed
 from ..errors import InputError
+from ..steps import Steps
 from .limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_size
 from .numbers import STORED
 from .results import Report, quoted
-from .steps import Steps
 from .text import plain
 
 ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

@@ -10,10 +10,16 @@ from pathlib import Path
 
 
 def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser("quantile-lab", description="Build or serve the Quantile Lab site.")
+    parser = argparse.ArgumentParser(
+        "quantile-lab", description="Build or serve the Quantile Lab site."
+    )
     parser.add_argument("command", nargs="?", choices=["build", "serve"], default="build")
-    parser.add_argument("--out", type=Path, help="where to write the site (build: dist; serve: a temporary folder)")
-    parser.add_argument("--port", type=int, help="the port to serve on (8000, or any free one if that is taken)")
+    parser.add_argument(
+        "--out", type=Path, help="where to write the site (build: dist; serve: a temporary folder)"
+    )
+    parser.add_argument(
+        "--port", type=int, help="the port to serve on (8000, or any free one if that is taken)"
+    )
     options = parser.parse_args(arguments)
     try:
         from .build import build
@@ -41,6 +47,8 @@ def _serve(folder: Path, port: int | None) -> None:
         if port is not None:
             raise
         server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
-    print(f"Quantile Lab is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", flush=True)
+    print(
+        f"Quantile Lab is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", flush=True
+    )
     with server, suppress(KeyboardInterrupt):
         server.serve_forever()

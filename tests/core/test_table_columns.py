@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
 
 from qr_core.table import ReadingWarning, level_key, read_table
 
@@ -33,7 +32,7 @@ def read(*cells, kind=None, **options):
 )
 def test_numbers(cells, values, unit):
     column = read(*cells).columns["x"]
-    assert_array_equal(column.values, values)
+    assert np.array_equal(column.values, values, equal_nan=True)
     assert (column.kind, column.unit, column.unreadable) == ("number", unit, 0)
 
 
@@ -48,7 +47,7 @@ def test_numbers_are_exactly_what_float_gives():
 @pytest.mark.parametrize("stray", ["about 3", "inf", "1e999", "<5", "x" * 100_000])
 def test_a_stray_word_leaves_a_column_numeric(stray):
     table = read("1", stray, "3")
-    assert_array_equal(table["x"], [1, NAN, 3])
+    assert np.array_equal(table["x"], [1, NAN, 3], equal_nan=True)
     assert table.columns["x"].unreadable == 1
     assert "in row 3" in table.notes[0]
 
@@ -91,7 +90,7 @@ def test_columns_may_follow_different_conventions():
 
 def test_a_format_that_shows_late_is_read_right():
     table = read(*["1.250"] * 70_000, "1.250,5", "oops")
-    assert_array_equal(table["x"][[0, -3, -2, -1]], [1250, 1250, 1250.5, NAN])
+    assert np.array_equal(table["x"][[0, -3, -2, -1]], [1250, 1250, 1250.5, NAN], equal_nan=True)
     table = read(*["01/02/2020"] * 70_000, "13/02/2020")
     assert table["x"][0] == np.datetime64("2020-02-01")
     assert read(*[""] * 2000, "a", "b").columns["x"].levels == ("a", "b")
@@ -121,12 +120,14 @@ def test_a_format_that_shows_late_is_read_right():
     ],
 )
 def test_dates(cell, moment):
-    assert_array_equal(read(cell, "")["x"], np.array([moment, "NaT"], "datetime64[s]"))
+    assert np.array_equal(
+        read(cell, "")["x"], np.array([moment, "NaT"], "datetime64[s]"), equal_nan=True
+    )
 
 
 def test_a_day_that_does_not_exist_is_unreadable():
     column = read("1970-01-02", "2023-02-29", "1970-01-03 12:00").columns["x"]
-    assert_array_equal(column.values, [1, NAN, 2.5])
+    assert np.array_equal(column.values, [1, NAN, 2.5], equal_nan=True)
     assert column.unreadable == 1
 
 

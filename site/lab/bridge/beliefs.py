@@ -25,12 +25,18 @@ def densities(found: qr.Posterior, term: int, raw: bool = False, x: Json | None 
         beliefs["raw"] = found.raw
     bells = [(belief.mean[term], belief.sd[term]) for belief in beliefs.values()]
     priors = found.priors
-    prior = [(m, s) for j, m, s in zip(priors.terms, priors.mean, priors.sd, strict=True) if j == term]
-    widest = 4 * max((sd for _, sd in bells), default=np.inf)  # A vague prior must not hide the rest.
-    reach = [[mean - 3.5 * min(sd, widest), mean + 3.5 * min(sd, widest)] for mean, sd in bells + prior]
+    prior = [
+        (m, s) for j, m, s in zip(priors.terms, priors.mean, priors.sd, strict=True) if j == term
+    ]
+    widest = 4 * max(
+        (sd for _, sd in bells), default=np.inf
+    )  # A vague prior must not hide the rest.
+    reach = [
+        [mean - 3.5 * min(sd, widest), mean + 3.5 * min(sd, widest)] for mean, sd in bells + prior
+    ]
     x = x or fitted_axis(f"coefficient of {found.names[term]}", [], *reach, margin=0)
     fine = [mean + sd * np.linspace(-4, 4, 33) for mean, sd in bells + prior]
-    grid = np.sort(np.concatenate([np.linspace(*x["domain"], num=40), *fine]))
+    grid = np.sort(np.concatenate([np.linspace(x["domain"][0], x["domain"][1], 40), *fine]))
 
     curves = {"prior": _normal(grid, *prior[0])} if prior else {}
     if not prior:

@@ -55,7 +55,10 @@ def frame(points: Points, tau: float, ends: list[float], full: bool, rearrange: 
     mean = heights(cloud.mean.coef, ends)
     low, high = mean + cloud.mean.offsets([0.1, 0.9])[:, None]
 
-    marks = [band(x, drawn[0.1], drawn[0.9], 0.5, 0.1), band(ends, low, high, "ink", 0.07, show="band")]
+    marks = [
+        band(x, drawn[0.1], drawn[0.9], 0.5, 0.1),
+        band(ends, low, high, "ink", 0.07, show="band"),
+    ]
     marks += [line(ends, edge, "ink", dash=[2, 4], width=1, show="band") for edge in (low, high)]
     for (level, y), straight in zip(drawn.items(), raw, strict=True):
         main = level in FIXED or level == tau
@@ -64,9 +67,13 @@ def frame(points: Points, tau: float, ends: list[float], full: bool, rearrange: 
         if level != tau:
             style = {"width": 1.8, "label": f"{level:g}"} if main else {"width": 1, "alpha": 0.55}
             marks.append(line(x, y, level, **style))
-    marks += [mean_line(ends, mean), line(x, drawn[tau], tau, width=3.5, glow=True, label=f"τ {tau:g}")]
+    marks += [
+        mean_line(ends, mean),
+        line(x, drawn[tau], tau, width=3.5, glow=True, label=f"τ {tau:g}"),
+    ]
     if crossings:
-        marks.append(mark("crosses", x[1:-1], [c.y for c in crossings], "ink", size=2.5 if full else 4))
+        look: Json = {"size": 2, "width": 1, "alpha": 0.5} if full else {"size": 4}
+        marks.append(mark("crosses", x[1:-1], [c.y for c in crossings], "ink", **look))
 
     rows = [_row(fit), *cloud.rows, _mean_row(cloud, tau)]
     on = np.flatnonzero(fit.residuals == 0)
@@ -75,12 +82,27 @@ def frame(points: Points, tau: float, ends: list[float], full: bool, rearrange: 
     return _frame(marks, fit.coef, on, rows, _sentence(cloud, fit), note, loss)
 
 
-def _frame(marks: list[Json], coef: Any, on: Any, rows: list[Json], sentence: str, note: str, loss: Json) -> Json:
-    return {"marks": marks, "coef": coef, "on": on, "rows": rows, "sentence": sentence, "note": note, "loss": loss}
+def _frame(
+    marks: list[Json], coef: Any, on: Any, rows: list[Json], sentence: str, note: str, loss: Json
+) -> Json:
+    return {
+        "marks": marks,
+        "coef": coef,
+        "on": on,
+        "rows": rows,
+        "sentence": sentence,
+        "note": note,
+        "loss": loss,
+    }
 
 
 def _readout(tau: float | None, coef: Floats, loss: float, pseudo_r2: float, below: float) -> Json:
-    cells = [words.equation(*coef), words.number(loss), words.fixed(pseudo_r2), words.percent(below)]
+    cells = [
+        words.equation(*coef),
+        words.number(loss),
+        words.fixed(pseudo_r2),
+        words.percent(below),
+    ]
     return {"tau": tau, "cells": cells}
 
 
@@ -92,7 +114,9 @@ def _mean_row(cloud: Cloud, tau: float) -> Json:
     """OLS is scored by the slider's loss, so that it can be set against the slider's line."""
     residuals = cloud.mean.design.residuals(cloud.mean.white)
     pseudo_r2 = qr.pseudo_r2(cloud.y, cloud.y - residuals, tau)
-    return _readout(None, cloud.mean.coef, pinball(residuals, tau).mean(), pseudo_r2, (residuals < 0).mean())
+    return _readout(
+        None, cloud.mean.coef, pinball(residuals, tau).mean(), pseudo_r2, (residuals < 0).mean()
+    )
 
 
 def _sentence(cloud: Cloud, fit: qr.Fit) -> str:
@@ -102,10 +126,14 @@ def _sentence(cloud: Cloud, fit: qr.Fit) -> str:
     if not fit.design.kept.all():
         if on == n:
             return f"All {n} points are in one place, so every quantile passes through it."
-        return f"All {n} points have the same x, so there is no slope: each line is a quantile of y."
+        return (
+            f"All {n} points have the same x, so there is no slope: each line is a quantile of y."
+        )
     if on == n:
         return f"All {n} points lie on one line, so every quantile is that line."
-    return f"{below} of {n} points lie below the τ = {fit.tau:g} line, {on} on it and {above} above."
+    return (
+        f"{below} of {n} points lie below the τ = {fit.tau:g} line, {on} on it and {above} above."
+    )
 
 
 def _note(fit: qr.Fit, crossed: bool, rearrange: bool) -> str:
@@ -129,13 +157,17 @@ def _loss_chart(tau: float, residuals: Floats, reach: float) -> Json:
 
 def ladder(points: Points) -> Floats:
     """The line at every step of the slider, so that a dragged line can find its τ."""
-    return qr.fit_quantiles(*np.array(points).T, SLIDER).coef
+    x, y = np.array(points).T
+    return qr.fit_quantiles(x, y, SLIDER).coef
 
 
 def descent(points: Points, tau: float) -> Json:
     """Subgradient descent, iterate by iterate, beside the exact fit."""
     x, y = np.array(points).T
-    exact, walked = qr.fit(x, y, tau), qr.fit_subgradient(x, y, tau, steps=300, rate=1.5, decay=0.03)
+    exact, walked = (
+        qr.fit(x, y, tau),
+        qr.fit_subgradient(x, y, tau, steps=300, rate=1.5, decay=0.03),
+    )
     assert walked.trace is not None
     loss, steps = walked.trace.loss, np.arange(301)
     lowest = np.minimum.accumulate(loss)
@@ -144,18 +176,28 @@ def descent(points: Points, tau: float) -> Json:
     excess = np.maximum(100 * (np.array([loss, lowest]) - exact.loss) / unit, 1e-3)
     apart = np.abs(heights(walked.coef - exact.coef, [x.min(), x.max()])).max()
     marks = [line(steps, excess[0], "walk", width=1.2), line(steps, excess[1], "ink", width=1.6)]
-    above = f"{words.short(100 * max(walked.loss / exact.loss - 1, 0), 2)}% above" if exact.loss else "against"
+    above = (
+        f"{words.short(100 * max(walked.loss / exact.loss - 1, 0), 2)}% above"
+        if exact.loss
+        else "against"
+    )
     return {
         "coef": walked.trace.coef,
         "best": best,
         "losses": [words.number(value) for value in loss],
         "chart": chart(
             fitted_axis("step", steps, margin=0),
-            axis("loss above the exact line's, %", excess.min() / 2, max(excess.max() * 2, 1), scale="log"),
+            axis(
+                "loss above the exact line's, %",
+                excess.min() / 2,
+                max(excess.max() * 2, 1),
+                scale="log",
+            ),
             marks,
         ),
         "sentence": (
-            f"The best iterate was step {walked.trace.best}. Its loss is {words.number(walked.loss, 5)}, "
+            f"The best iterate was step {walked.trace.best}. Its loss is "
+            f"{words.number(walked.loss, 5)}, "
             f"{above} the exact {words.number(exact.loss, 5)}, and the two lines end at most "
             f"{words.short(apart, 2)} apart."
         ),

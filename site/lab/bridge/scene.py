@@ -32,7 +32,9 @@ def mean_line(x: Any, y: Any, label: str | None = "OLS", **style: Any) -> Json:
 
 
 def band(x: Any, lower: Any, upper: Any, colour: Colour, alpha: float = 0.12, **style: Any) -> Json:
-    return mark("band", x, lower, colour, to=np.broadcast_to(upper, np.shape(x)), alpha=alpha, **style)
+    return mark(
+        "band", x, lower, colour, to=np.broadcast_to(upper, np.shape(x)), alpha=alpha, **style
+    )
 
 
 def sticks(x: Any, start: Any, end: Any, colour: Colour, **style: Any) -> Json:

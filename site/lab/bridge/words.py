@@ -12,7 +12,9 @@ def number(value: float, digits: int = 4) -> str:
     if not value:
         return "0"
     power = floor(log10(abs(float(f"{value:.{digits}g}"))))
-    text = f"{value:,.{max(digits - 1 - power, 0)}f}" if -5 < power < 13 else f"{value:.{digits - 1}e}"
+    text = (
+        f"{value:,.{max(digits - 1 - power, 0)}f}" if -5 < power < 13 else f"{value:.{digits - 1}e}"
+    )
     return text.replace("-", "−")
 
 
@@ -37,7 +39,9 @@ def percent(share: float, places: int = 0) -> str:
 
 
 def span(lower: float, upper: float, digits: int = 4) -> str:
-    return f"{number(lower, digits)} to {number(upper, digits)}" if isfinite(lower) else "no interval"
+    return (
+        f"{number(lower, digits)} to {number(upper, digits)}" if isfinite(lower) else "no interval"
+    )
 
 
 def p_value(p: float) -> str:
@@ -48,7 +52,11 @@ def percentile(tau: float) -> str:
     if tau == 0.5:
         return "median"
     rank = f"{100 * tau:g}"
-    ending = "th" if rank in ("11", "12", "13") else {"1": "st", "2": "nd", "3": "rd"}.get(rank[-1], "th")
+    ending = (
+        "th"
+        if rank in ("11", "12", "13")
+        else {"1": "st", "2": "nd", "3": "rd"}.get(rank[-1], "th")
+    )
     return f"{rank}{ending} percentile"
 
 

@@ -23,4 +23,6 @@ def write(out: Path, node_modules: Path) -> None:
             for file in sorted((node_modules / name).glob("LICEN[CS]E*")):
                 texts[f"{name} {package['version']}"] = file.read_text("utf-8")
     rule = "=" * 78
-    out.write_text("\n".join(f"{rule}\n{name}\n{rule}\n\n{text}\n" for name, text in texts.items()), "utf-8")
+    out.write_text(
+        "\n".join(f"{rule}\n{name}\n{rule}\n\n{text}\n" for name, text in texts.items()), "utf-8"
+    )

@@ -29,7 +29,12 @@ SAMPLES = {
 
 def playground() -> Json:
     examples = {
-        name: {"label": label, "points": plane.sample(name, seed), "x": axis("x", -0.2, 10.2), "y": axis("y", *ends)}
+        name: {
+            "label": label,
+            "points": plane.sample(name, seed),
+            "x": axis("x", -0.2, 10.2),
+            "y": axis("y", *ends),
+        }
         for name, (label, seed, ends) in SAMPLES.items()
     }
     engel = qr.read_table(SITE / "data" / "engel.csv")
@@ -58,5 +63,10 @@ def workbench() -> Json:
     model = finish(desk.fit(blank["spec"] | first["spec"]))
     for _ in desk.deepen(tau):
         pass
-    shown = {"table": table, "model": model, "points": desk.points(view), "frame": desk.frame(tau, view, list(desk.PARTS))}
+    shown = {
+        "table": table,
+        "model": model,
+        "points": desk.points(view),
+        "frame": desk.frame(tau, view, list(desk.PARTS)),
+    }
     return {"catalogue": catalogue, "limits": desk.limits(), "shown": shown}

@@ -10,7 +10,9 @@ LEDGER = ".quantile-lab"  # lists the files that the last build wrote
 
 def require_ours(out: Path) -> None:
     if out.exists() and not (out / LEDGER).is_file() and (not out.is_dir() or any(out.iterdir())):
-        raise BuildError(f"{out} holds files that this build did not make. Choose a new or empty folder.")
+        raise BuildError(
+            f"{out} holds files that this build did not make. Choose a new or empty folder."
+        )
 
 
 def replace(out: Path, stage: Path) -> None:

@@ -30,7 +30,13 @@ def write(stage: Path, urls: dict[str, str], manifest: dict[str, Any]) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.filters |= {"embed": _embed, "code": _code, "short": words.short, "fixed": words.fixed, "percent": words.percent}
+    jinja.filters |= {
+        "embed": _embed,
+        "code": _code,
+        "short": words.short,
+        "fixed": words.fixed,
+        "percent": words.percent,
+    }
     jinja.filters["dollars"] = lambda value, places=-2: words.amount(round(value, places), "$", 6)
     jinja.globals |= {
         "urls": urls,
@@ -40,7 +46,9 @@ def write(stage: Path, urls: dict[str, str], manifest: dict[str, Any]) -> None:
         "workbench": openings.workbench(),
         "figures": lesson.FIGURES,
         "drawn": openings.figure,
-        "source": "\n\n".join(map(inspect.getsource, (pinball, pulls, walk))),
+        "source": "\n\n".join(
+            [inspect.getsource(pinball), inspect.getsource(pulls), inspect.getsource(walk)]
+        ),
     }
     for page in ("index.html", "workbench.html"):
         (stage / page).write_text(jinja.get_template(page).render(), "utf-8")
@@ -49,7 +57,9 @@ def write(stage: Path, urls: dict[str, str], manifest: dict[str, Any]) -> None:
 def _embed(value: Any, digits: int = 5) -> Markup:
     """JSON for a script element. What is only drawn needs few digits."""
     rounded = json.loads(dumps(value), parse_float=lambda text: float(f"{float(text):.{digits}g}"))
-    return Markup(json.dumps(rounded, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
+    return Markup(
+        json.dumps(rounded, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    )
 
 
 def _math(latex: str, display: str = "inline") -> Markup:
@@ -60,5 +70,7 @@ def _math(latex: str, display: str = "inline") -> Markup:
 
 
 def _code(text: str, language: str = "python") -> Markup:
-    marked = highlight(inspect.cleandoc("\n" + text), get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    marked = highlight(
+        inspect.cleandoc("\n" + text), get_lexer_by_name(language), HtmlFormatter(nowrap=True)
+    )
     return Markup(f'<pre tabindex="0"><code>{marked}</code></pre>')

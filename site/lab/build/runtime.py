@@ -1,7 +1,6 @@
 """The Python that ships: Pyodide, NumPy and qr_core, as bytecode, cut down to what is imported."""
 
 import io
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
@@ -21,40 +20,67 @@ def packs(node_modules: Path) -> dict[str, bytes]:
     def prepare(folder: Path) -> None:
         print("Compiling qr_core for the browser…", flush=True)
         (folder / "app.zip").write_bytes(sources)
-        _in_pyodide(home, "compile.py", work=folder, compiler=wheels(SCRIPTS / "compiler.txt"))
-        _in_pyodide(home, "trace.py", work=folder, libraries=libraries)
+        _in_pyodide(home, "to_bytecode.py", work=folder, compiler=wheels(SCRIPTS / "compiler.txt"))
+        _in_pyodide(home, "list_imports.py", work=folder, libraries=libraries)
 
-    app = cached("app", [sources, libraries.name.encode(), (SCRIPTS / "trace.py").read_bytes()], prepare)
-    imported = {name.removesuffix("c") for name in (app / "imported.txt").read_text().split()}
+    app = cached(
+        "app",
+        [sources, libraries.name.encode(), (SCRIPTS / "list_imports.py").read_bytes()],
+        prepare,
+    )
+    first, every = (
+        {name.removesuffix("c") for name in (app / listing).read_text().split()}
+        for listing in ("first.txt", "all.txt")
+    )
 
-    def trimmed(*names: str) -> bytes:
-        files = {path: content for name in names for path, content in _unzip(libraries / f"{name}.zip").items()}
-        # Pyodide imports its own modules from C, at moments that a trace does not reach.
-        return _zip({p: files[p] for p in files if p.removesuffix("c") in imported or "pyodide/" in p})
+    def only(wanted: set[str], *archives: Path) -> bytes:
+        files = {path: content for archive in archives for path, content in _unzip(archive).items()}
+        return _zip({path: files[path] for path in files if path.removesuffix("c") in wanted})
 
+    stdlib, numpy, ours = libraries / "stdlib.zip", libraries / "numpy.zip", app / "app.zip"
+    # Pyodide imports its own modules from C, at moments that a trace does not reach.
+    internal = {path.removesuffix("c") for path in _unzip(stdlib) if path.startswith("_pyodide/")}
     return {
         "wasm": (home / "pyodide.asm.wasm").read_bytes(),
-        "stdlib": trimmed("stdlib"),
-        "packages": trimmed("numpy", "charset_normalizer"),
-        "workbooks": trimmed("python_calamine"),
-        "app": _zip(_unzip(app / "app.zip")),
+        "stdlib": only(every | internal, stdlib),
+        "numpy": only(first, numpy),
+        "app": only(first, ours),
+        # The playground starts without these.
+        "more-libraries": only(every - first, numpy, libraries / "charset_normalizer.zip"),
+        "more-app": only(every - first | {"data/insurance.csv"}, ours),
+        "workbooks": only(every, libraries / "python_calamine.zip"),
     }
 
 
 def compiled_libraries(home: Path) -> Path:
     """A folder with the standard library and each package, whole, as zips of bytecode."""
     packages, compiler = wheels(SCRIPTS / "wheels.txt"), wheels(SCRIPTS / "compiler.txt")
+    standins = {
+        p.relative_to(SCRIPTS / "standins").as_posix(): p.read_bytes()
+        for p in sorted(SCRIPTS.glob("standins/**/*.py"))
+    }
 
     def compile_all(folder: Path) -> None:
         print("Compiling Python's library and NumPy to bytecode (once)…", flush=True)
-        shutil.copyfile(home / "python_stdlib.zip", folder / "stdlib.zip")
+        stock = _unzip(home / "python_stdlib.zip")
+        kept = {path: content for path, content in stock.items() if not path.startswith("asyncio/")}
+        (folder / "stdlib.zip").write_bytes(_zip(kept | standins))
         for wheel in packages.glob("*.whl"):
-            files = {path: content for path, content in _unzip(wheel).items() if "/tests/" not in path}
+            files = {
+                path: content for path, content in _unzip(wheel).items() if "/tests/" not in path
+            }
             (folder / f"{wheel.name.split('-')[0]}.zip").write_bytes(_zip(files))
-        _in_pyodide(home, "compile.py", work=folder, compiler=compiler)
+        _in_pyodide(home, "to_bytecode.py", work=folder, compiler=compiler)
 
-    inputs = [(home / "package.json").read_bytes(), *((SCRIPTS / name).read_bytes() for name in ("compile.py", "run.mjs"))]
-    return cached("libraries", [*inputs, packages.name.encode(), compiler.name.encode()], compile_all)
+    inputs = [
+        (home / "package.json").read_bytes(),
+        *((SCRIPTS / name).read_bytes() for name in ("to_bytecode.py", "run.mjs")),
+    ]
+    return cached(
+        "libraries",
+        [*inputs, *standins.values(), packages.name.encode(), compiler.name.encode()],
+        compile_all,
+    )
 
 
 def _sources() -> bytes:
@@ -66,7 +92,13 @@ def _sources() -> bytes:
 
 
 def _in_pyodide(home: Path, script: str, **mounts: Path) -> None:
-    run("node", SCRIPTS / "run.mjs", home, SCRIPTS / script, *(f"{k}={v}" for k, v in mounts.items()))
+    run(
+        "node",
+        SCRIPTS / "run.mjs",
+        home,
+        SCRIPTS / script,
+        *(f"{k}={v}" for k, v in mounts.items()),
+    )
 
 
 def _unzip(archive: Path) -> dict[str, bytes]:

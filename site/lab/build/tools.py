@@ -19,7 +19,9 @@ class BuildError(Exception):
 
 
 def digest(parts: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:12]
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[
+        :12
+    ]
 
 
 def cached(name: str, inputs: Iterable[bytes], make: Callable[[Path], object]) -> Path:
@@ -41,7 +43,9 @@ def run(program: str, *arguments: str | Path, cwd: Path | None = None) -> str:
     found = shutil.which(program)
     if found is None:
         raise BuildError(f"{program} was not found. The build needs Node.js 20 or later, with npm.")
-    done = subprocess.run([found, *arguments], cwd=cwd, capture_output=True, encoding="utf-8", errors="replace")
+    done = subprocess.run(
+        [found, *arguments], cwd=cwd, capture_output=True, encoding="utf-8", errors="replace"
+    )
     if done.returncode:
         raise BuildError(f"{Path(program).name} failed:\n{(done.stdout + done.stderr)[-3000:]}")
     return done.stdout
@@ -69,6 +73,17 @@ def wheels(requirements: Path) -> Path:
         print(f"Fetching the packages in {requirements.name}…", flush=True)
         target = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
         exact = ["--require-hashes", "--no-deps", "--only-binary=:all:"]
-        run(sys.executable, "-m", "pip", "download", *exact, *target, "-r", requirements, "-d", folder)
+        run(
+            sys.executable,
+            "-m",
+            "pip",
+            "download",
+            *exact,
+            *target,
+            "-r",
+            requirements,
+            "-d",
+            folder,
+        )
 
     return cached(requirements.stem, [requirements.read_bytes()], download)

@@ -23,17 +23,24 @@ type Values = Record<string, number | boolean>;
 function wake(figure: HTMLElement): void {
   const inputs = [...figure.querySelectorAll("input")];
   const read = (): Values =>
-    Object.fromEntries(inputs.map((i) => [i.name, i.type === "checkbox" ? i.checked : i.valueAsNumber]));
+    Object.fromEntries(
+      inputs.map((i) => [i.name, i.type === "checkbox" ? i.checked : i.valueAsNumber]),
+    );
   const values = signal(read());
   const shown = signal<Shown>(JSON.parse(figure.querySelector("script")?.textContent ?? ""));
   /** The values that `shown` belongs to. The build drew the figure for the controls' defaults. */
-  const untouched = inputs.every((i) => i.value === (i.defaultValue || "on") && i.checked === i.defaultChecked);
+  const untouched = inputs.every(
+    (i) => i.value === (i.defaultValue || "on") && i.checked === i.defaultChecked,
+  );
   const drawnFor = signal(untouched ? values.value : null);
 
   const refresh = oneAtATime(async () => {
     const wanted = values.peek();
     try {
-      shown.value = await ask<Shown>("lesson.draw", { name: figure.dataset.figure, values: wanted });
+      shown.value = await ask<Shown>("lesson.draw", {
+        name: figure.dataset.figure,
+        values: wanted,
+      });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       shown.value = { ...shown.value, sentence: error.message };
@@ -50,11 +57,13 @@ function wake(figure: HTMLElement): void {
     const stale = values.value !== drawnFor.value;
     figure.classList.toggle("waiting", stale);
     figure.setAttribute("aria-busy", String(stale));
-    const sentence = stale && !ready.value ? "The figure will follow once Python is ready." : shown.value.sentence;
+    const sentence =
+      stale && !ready.value ? "The figure will follow once Python is ready." : shown.value.sentence;
     (figure.querySelector(".reading") as HTMLElement).textContent = sentence;
     for (const output of figure.querySelectorAll("output")) {
       const name = output.dataset.control ?? "";
-      output.textContent = shown.value.labels[name] ?? Number(values.value[name]).toLocaleString("en");
+      output.textContent =
+        shown.value.labels[name] ?? Number(values.value[name]).toLocaleString("en");
     }
     if ("tau" in values.value) figure.style.setProperty("--t", String(values.value.tau));
   });

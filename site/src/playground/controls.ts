@@ -29,15 +29,38 @@ function button(id: string, act: () => unknown, enabled: () => unknown = () => t
 export function setUpControls(): void {
   const { data, past, future, selected } = state;
   const any = () => data.value.points.length;
-  button("undo", () => state.travel(past, future), () => past.value.length);
-  button("redo", () => state.travel(future, past), () => future.value.length);
-  button("remove", () => state.removePoint(selected.value), () => selected.value !== null);
+  button(
+    "undo",
+    () => state.travel(past, future),
+    () => past.value.length,
+  );
+  button(
+    "redo",
+    () => state.travel(future, past),
+    () => future.value.length,
+  );
+  button(
+    "remove",
+    () => state.removePoint(selected.value),
+    () => selected.value !== null,
+  );
   button("clear", () => state.setPoints([]), any);
-  button("resample", () => resample().catch(unlessInterrupted), () => data.value.example !== "engel");
+  button(
+    "resample",
+    () => resample().catch(unlessInterrupted),
+    () => data.value.example !== "engel",
+  );
   button("save-image", () => saveImage(byId("plot"), "quantile-lines"));
   button("save-points", () => download("points.csv", pointsCsv(data.value.points)), any);
   button("copy-link", copyLink);
-  button("to-workbench", () => location.assign(`workbench.html${fragment({ data: "points", points: data.value.points.join() })}`), any);
+  button(
+    "to-workbench",
+    () =>
+      location.assign(
+        `workbench.html${fragment({ data: "points", points: data.value.points.join() })}`,
+      ),
+    any,
+  );
 
   for (const thumbnail of document.querySelectorAll<HTMLElement>("[data-example]")) {
     const name = thumbnail.dataset.example ?? "";
@@ -65,7 +88,8 @@ function setUpTable(): void {
   const input = (point: Point, index: number, axis: 0 | 1) => {
     const edit = (event: Event) => {
       const value = field(event).valueAsNumber;
-      if (Math.abs(value) <= LARGEST) return state.movePoint(index, axis ? [point[0], value] : [value, point[1]]);
+      if (Math.abs(value) <= LARGEST)
+        return state.movePoint(index, axis ? [point[0], value] : [value, point[1]]);
       field(event).value = String(point[axis]);
       notify("A point needs a number between minus one billion and one billion.");
     };
@@ -75,7 +99,10 @@ function setUpTable(): void {
   mount("points-table", () => {
     if (!open.value) return nothing;
     const rows = (state.gesture.value ?? state.data.value).points.map(
-      (point, index) => html`<tr><th scope="row">${index + 1}</th>${input(point, index, 0)}${input(point, index, 1)}
+      (
+        point,
+        index,
+      ) => html`<tr><th scope="row">${index + 1}</th>${input(point, index, 0)}${input(point, index, 1)}
         <td><button class="quiet" aria-label="Remove point ${index + 1}" @click=${() => state.removePoint(index)}>Remove</button></td></tr>`,
     );
     return html`<div class="scroll"><table>

@@ -24,7 +24,9 @@ export const fitted = computed(() => answer.value ?? opening(tau.value));
 
 const late = signal(false);
 /** Whether the lines belong to other points, and Python is not about to mend that. */
-export const stale = computed(() => fitted.value.points !== data.value.points && (!ready.value || late.value));
+export const stale = computed(
+  () => fitted.value.points !== data.value.points && (!ready.value || late.value),
+);
 
 const refit = oneAtATime(async () => {
   const [{ points }, at, { full, rearrange }] = [data.peek(), tau.peek(), switches.peek()];
@@ -52,5 +54,7 @@ export function keepFitted(): void {
 /** The line at each step of the slider. */
 export async function ladder(): Promise<Point[]> {
   const { points } = data.peek();
-  return points === openingPoints ? openingFrames.map((f) => f.coef as Point) : ask("playground.ladder", { points });
+  return points === openingPoints
+    ? openingFrames.map((f) => f.coef as Point)
+    : ask("playground.ladder", { points });
 }

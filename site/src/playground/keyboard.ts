@@ -21,7 +21,9 @@ export function shifted(from: Point | undefined, by: Point): Point {
 function pick([across, up]: Point): void {
   const { points } = state.data.value;
   const along = across ? 0 : 1;
-  const order = [...points.keys()].sort((a, b) => (points[a]?.[along] ?? 0) - (points[b]?.[along] ?? 0));
+  const order = [...points.keys()].sort(
+    (a, b) => (points[a]?.[along] ?? 0) - (points[b]?.[along] ?? 0),
+  );
   const now = order.indexOf(state.selected.value ?? -1);
   const next = order.at(now < 0 ? Math.min(across + up, 0) : (now + across + up) % order.length);
   if (next === undefined) return;
@@ -38,7 +40,8 @@ export function listenToKeys(canvas: HTMLCanvasElement): void {
       state.beginGesture();
       state.movePoint(index, shifted(point, arrow));
     } else if (arrow) pick(arrow);
-    else if (event.key === "Enter" || event.key === " ") state.addPoint(shifted(point, point ? [3, 3] : [0, 0]));
+    else if (event.key === "Enter" || event.key === " ")
+      state.addPoint(shifted(point, point ? [3, 3] : [0, 0]));
     else if (event.key === "Delete" || event.key === "Backspace") state.removePoint(index);
     else if (event.key === "Escape") state.selected.value = null;
     else return;

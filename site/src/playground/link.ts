@@ -11,9 +11,18 @@ const shown = (switches: state.Switches) => state.SWITCHES.filter((name) => swit
 let section = "";
 
 function encode(): string {
-  const [{ example, points }, tau, show] = [state.data.peek(), state.tau.peek(), shown(state.switches.peek())];
+  const [{ example, points }, tau, show] = [
+    state.data.peek(),
+    state.tau.peek(),
+    shown(state.switches.peek()),
+  ];
   const edited = points !== state.examples[example]?.points;
-  if (!edited && example === "fan" && tau === state.openingTau && show === shown(state.openingSwitches))
+  if (
+    !edited &&
+    example === "fan" &&
+    tau === state.openingTau &&
+    show === shown(state.openingSwitches)
+  )
     return section && `#${section}`;
   return fragment({
     data: example,
@@ -30,7 +39,10 @@ function decode(fields: URLSearchParams) {
   const points = fields.get("points");
   demand(Object.hasOwn(state.examples, example), "it names an unknown example");
   demand(isSliderValue(tau), "its τ is not a step from 0.01 to 0.99");
-  demand(show?.every((name) => name in state.openingSwitches), "it names an unknown switch");
+  demand(
+    show?.every((name) => name in state.openingSwitches),
+    "it names an unknown switch",
+  );
   return {
     data: points === null ? state.exampleData(example) : { example, points: decodePoints(points) },
     tau,
@@ -41,12 +53,18 @@ function decode(fields: URLSearchParams) {
 
 function follow(event?: Event): void {
   const anchor = document.getElementById(location.hash.slice(1));
-  const opening = { data: state.exampleData("fan"), tau: state.openingTau, switches: state.openingSwitches, at: "" };
+  const opening = {
+    data: state.exampleData("fan"),
+    tau: state.openingTau,
+    switches: state.openingSwitches,
+    at: "",
+  };
   const linked = readAddress(decode) ?? opening;
   section = anchor?.id ?? document.getElementById(linked.at)?.id ?? "";
   if (!anchor) {
     batch(() => {
-      if (event) state.change(linked.data); // What was on the plot is one Undo away.
+      if (event)
+        state.change(linked.data); // What was on the plot is one Undo away.
       else state.data.value = linked.data;
       state.tau.value = linked.tau;
       state.switches.value = linked.switches as state.Switches;

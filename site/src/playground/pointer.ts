@@ -18,15 +18,21 @@ export function listenToPointer(canvas: HTMLCanvasElement): void {
   function targetAt(at: Point, touch: boolean): Target {
     const axes = geometry(canvas);
     if (!axes) return null;
-    const distances = state.data.value.points.map(([x, y]) => Math.hypot(axes.x(x) - at[0], axes.y(y) - at[1]));
+    const distances = state.data.value.points.map(([x, y]) =>
+      Math.hypot(axes.x(x) - at[0], axes.y(y) - at[1]),
+    );
     const nearest = Math.min(...distances);
     if (nearest <= (touch ? 16 : 8)) return distances.lastIndexOf(nearest);
     const { coef } = fitted.value.frame;
     if (!coef || stale.value) return null;
-    return Math.abs(axes.y(coef[0] + coef[1] * inData(at)[0]) - at[1]) <= (touch ? 16 : 8) ? "line" : null;
+    return Math.abs(axes.y(coef[0] + coef[1] * inData(at)[0]) - at[1]) <= (touch ? 16 : 8)
+      ? "line"
+      : null;
   }
 
-  let press: { id: number; from: Point; at: Point; target: Target; moved: boolean; lines?: Point[] } | undefined;
+  let press:
+    | { id: number; from: Point; at: Point; target: Target; moved: boolean; lines?: Point[] }
+    | undefined;
   let addedAt = 0;
 
   function followLine({ at, lines }: NonNullable<typeof press>): void {
@@ -42,7 +48,13 @@ export function listenToPointer(canvas: HTMLCanvasElement): void {
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button || !event.isPrimary) return;
     const at = pointerAt(canvas, event);
-    press = { id: event.pointerId, from: at, at, target: targetAt(at, event.pointerType === "touch"), moved: false };
+    press = {
+      id: event.pointerId,
+      from: at,
+      at,
+      target: targetAt(at, event.pointerType === "touch"),
+      moved: false,
+    };
     canvas.setPointerCapture(event.pointerId);
     if (typeof press.target === "number") state.selected.value = press.target;
   });
@@ -73,7 +85,12 @@ export function listenToPointer(canvas: HTMLCanvasElement): void {
     const [{ from, target, moved }, axes] = [press, geometry(canvas)];
     press = undefined;
     state.endGesture();
-    const inside = axes && from[0] >= axes.left && from[0] <= axes.right && from[1] >= axes.top && from[1] <= axes.bottom;
+    const inside =
+      axes &&
+      from[0] >= axes.left &&
+      from[0] <= axes.right &&
+      from[1] >= axes.top &&
+      from[1] <= axes.bottom;
     if (event.type === "pointerup" && !moved && typeof target !== "number" && inside) {
       state.addPoint(inData(from));
       addedAt = event.timeStamp;

@@ -44,7 +44,11 @@ function close(): void {
 async function play(): Promise<void> {
   close();
   const { signal } = asking;
-  const found = await ask<Descent>("playground.descent", { points: data.value.points, tau: tau.value }, { signal });
+  const found = await ask<Descent>(
+    "playground.descent",
+    { points: data.value.points, tau: tau.value },
+    { signal },
+  );
   if (signal.aborted) return;
   const last = found.coef.length - 1;
   const began = performance.now();
@@ -57,6 +61,7 @@ async function play(): Promise<void> {
     else announce(found.sentence);
   };
   advance();
+  byId("plot").scrollIntoView({ block: "nearest" }); // On a phone the button is far below it.
   descent.value = found;
 }
 

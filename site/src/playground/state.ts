@@ -33,8 +33,16 @@ export interface Data {
 
 export const examples = embedded<Record<string, Example>>("examples");
 export const openingTau = embedded<number>("opening-tau");
-export const openingSwitches: Switches = { sticks: false, band: false, full: false, rearrange: true };
-export const exampleData = (example: string): Data => ({ example, points: examples[example]?.points ?? [] });
+export const openingSwitches: Switches = {
+  sticks: false,
+  band: false,
+  full: false,
+  rearrange: true,
+};
+export const exampleData = (example: string): Data => ({
+  example,
+  points: examples[example]?.points ?? [],
+});
 
 export const data = signal(exampleData("fan"));
 export const tau = signal(openingTau);
@@ -53,7 +61,16 @@ export const axes = computed(() => {
     return { label: axis.label, domain: [low - room(low), high + room(high)] };
   };
   const { x, y } = examples[example] as Example;
-  return { x: widen(x, points.map((p) => p[0])), y: widen(y, points.map((p) => p[1])) };
+  return {
+    x: widen(
+      x,
+      points.map((p) => p[0]),
+    ),
+    y: widen(
+      y,
+      points.map((p) => p[1]),
+    ),
+  };
 });
 
 export const past = signal<Data[]>([]);
@@ -103,7 +120,10 @@ export function travel(from: typeof past, to: typeof past): void {
 export function placed([x, y]: Point): Point {
   const place = (value: number, { domain: [low, high] }: Axis) => {
     const unit = 10 ** Math.max(4 - Math.floor(Math.log10(high - low)), 0);
-    const [least, most] = [Math.max(Math.ceil(low * unit), -LARGEST), Math.min(Math.floor(high * unit), LARGEST)];
+    const [least, most] = [
+      Math.max(Math.ceil(low * unit), -LARGEST),
+      Math.min(Math.floor(high * unit), LARGEST),
+    ];
     return Math.min(Math.max(Math.round(value * unit), least), most) / unit;
   };
   return [place(x, axes.value.x), place(y, axes.value.y)];
@@ -115,7 +135,8 @@ export function addPoint(point: Point): void {
   else notify(`The playground holds ${MOST_POINTS} points at most. The workbench takes more.`);
 }
 
-export const movePoint = (index: number, to: Point) => setPoints(data.value.points.with(index, to), index);
+export const movePoint = (index: number, to: Point) =>
+  setPoints(data.value.points.with(index, to), index);
 
 export function removePoint(index: number | null): void {
   if (index !== null) setPoints(data.value.points.toSpliced(index, 1));

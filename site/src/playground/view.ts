@@ -32,7 +32,11 @@ function marks(): Mark[] {
     ...(switches.value.sticks && frame.coef && !stale.value ? sticks(points, frame.coef, tau) : []),
     ...lines,
     pointMark("dots", points, { size, alpha: 0.8 }),
-    pointMark("rings", matching ? pick(frame.on) : [], { colour: tau, size: size + 3.5, width: 1.8 }),
+    pointMark("rings", matching ? pick(frame.on) : [], {
+      colour: tau,
+      size: size + 3.5,
+      width: 1.8,
+    }),
     pointMark("dots", pick([selected.value]), { colour: "walk", size: 13, alpha: 0.25 }),
     pointMark("dots", pick([selected.value]), { colour: "walk", size: size + 1 }),
     ...replayMarks.value,
@@ -50,7 +54,9 @@ export function showPlayground(): void {
   });
   effect(() => {
     const { sentence, note } = fitted.value.frame;
-    byId("sentence").textContent = stale.value ? "Your points are kept. The lines will follow once Python is ready." : sentence;
+    byId("sentence").textContent = stale.value
+      ? "Your points are kept. The lines will follow once Python is ready."
+      : sentence;
     byId("note").textContent = stale.value ? "" : note;
     byId("readouts").classList.toggle("stale", stale.value);
     byId("hint").hidden = touched.value;

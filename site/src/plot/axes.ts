@@ -30,7 +30,8 @@ export function ticks(axis: Axis, count: number): [number, string][] {
   const linear = scaleLinear().domain(axis.domain);
   const size = Math.max(-low, high);
   const years = low > 1000 && high < 2200;
-  const style = size >= 1e13 || size < 1e-4 ? "~e" : size >= 1e6 && size < 1e9 ? "~s" : years ? "~f" : ",~f";
+  const style =
+    size >= 1e13 || size < 1e-4 ? "~e" : size >= 1e6 && size < 1e9 ? "~s" : years ? "~f" : ",~f";
   const label = linear.tickFormat(count, style);
   return linear.ticks(count).map((at) => [at, at ? label(at) : "0"]);
 }

@@ -17,7 +17,10 @@ const geometries = new WeakMap<HTMLCanvasElement, Geometry>();
 /** Where the axes were last painted. */
 export const geometry = (canvas: HTMLCanvasElement) => geometries.get(canvas);
 
-export function pointerAt(canvas: HTMLCanvasElement, event: { clientX: number; clientY: number }): Point {
+export function pointerAt(
+  canvas: HTMLCanvasElement,
+  event: { clientX: number; clientY: number },
+): Point {
   const { left, top } = canvas.getBoundingClientRect();
   return [event.clientX - left, event.clientY - top];
 }
@@ -49,7 +52,7 @@ function paintAxes(
   const widest = (texts: string[]) => Math.max(0, ...texts.map((t) => pen.measureText(t).width));
   const top = 8 + (scene.title ? 22 : 0) + (scene.y.label ? 18 : 0);
   const bottom = height - 38;
-  const levels = ticks(scene.y, Math.max(2, Math.round((bottom - top) / 55)));
+  const levels = ticks(scene.y, Math.max(3, Math.round((bottom - top) / 55)));
   pen.font = LABEL_FONT;
   const labels = scene.marks.flatMap((mark) => mark.label || []);
   const right = width - 10 - widest(scene.gutter ? [...labels, "τ 0.000"] : labels);

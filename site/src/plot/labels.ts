@@ -6,7 +6,8 @@ import { font } from "./theme";
 const LINE = 14;
 export const LABEL_FONT = font(12, 600);
 
-export const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+export const clamp = (value: number, low: number, high: number) =>
+  Math.min(Math.max(value, low), high);
 
 export function paintLabels(stage: Stage, marks: readonly Mark[]): void {
   const { pen, top, bottom } = stage;

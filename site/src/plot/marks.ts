@@ -74,7 +74,9 @@ const painters: Record<Mark["kind"], (stage: Stage, mark: Mark, points: Point[][
   },
   band(stage, mark, points) {
     const others = runs(stage, mark, mark.to);
-    points.forEach((run, index) => void trace(stage.pen, [...run, ...(others[index] ?? []).reverse()]));
+    points.forEach(
+      (run, index) => void trace(stage.pen, [...run, ...(others[index] ?? []).reverse()]),
+    );
     stage.pen.fill();
   },
   sticks(stage, mark, points) {

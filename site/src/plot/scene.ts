@@ -45,7 +45,11 @@ export interface Scene {
   stamp?: string;
 }
 
-export function pointMark(kind: Mark["kind"], points: readonly Point[], style: Partial<Mark>): Mark {
+export function pointMark(
+  kind: Mark["kind"],
+  points: readonly Point[],
+  style: Partial<Mark>,
+): Mark {
   return { kind, x: points.map((p) => p[0]), y: points.map((p) => p[1]), colour: "dot", ...style };
 }
 

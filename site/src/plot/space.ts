@@ -28,13 +28,22 @@ export interface Angle {
 type Triple = [number, number, number];
 const HEIGHT = 0.8; // of the box, whose floor runs from −1 to 1
 
-export function drawSpace(canvas: HTMLCanvasElement, space: Space, planes: Planes | null, angle: Angle, title: string): void {
+export function drawSpace(
+  canvas: HTMLCanvasElement,
+  space: Space,
+  planes: Planes | null,
+  angle: Angle,
+  title: string,
+): void {
   paint(canvas, (pen, width, height, colour) => {
     const [across, deep, up] = space.axes;
     const [sx, sy, sz] = [scale(across, -1, 1), scale(deep, -1, 1), scale(up, -HEIGHT, HEIGHT)];
     const [cos, sin] = [Math.cos(angle.turn), Math.sin(angle.turn)];
     const [upright, leaning] = [Math.cos(angle.tilt), Math.sin(angle.tilt)];
-    const zoom = Math.min((width - 96) / 2.83, (height - 76) / (2 * HEIGHT * upright + 2.83 * leaning));
+    const zoom = Math.min(
+      (width - 96) / 2.83,
+      (height - 76) / (2 * HEIGHT * upright + 2.83 * leaning),
+    );
     /** Pixels across and down, then the distance from the viewer. */
     const project = (x: number, y: number, z: number): Triple => {
       const away = x * sin + y * cos;
@@ -79,7 +88,13 @@ export function drawSpace(canvas: HTMLCanvasElement, space: Space, planes: Plane
       write(text, [...leftmost, sz(value)], -7);
     }
     pen.strokeStyle = colour("rule");
-    stroke([-1, -1, -HEIGHT], [1, -1, -HEIGHT], [1, 1, -HEIGHT], [-1, 1, -HEIGHT], [-1, -1, -HEIGHT]);
+    stroke(
+      [-1, -1, -HEIGHT],
+      [1, -1, -HEIGHT],
+      [1, 1, -HEIGHT],
+      [-1, 1, -HEIGHT],
+      [-1, -1, -HEIGHT],
+    );
     stroke([...leftmost, -HEIGHT], [...leftmost, HEIGHT]);
 
     const shapes: { depth: number; colour: string; corners: Triple[] }[] = [];
@@ -90,7 +105,11 @@ export function drawSpace(canvas: HTMLCanvasElement, space: Space, planes: Plane
         if (Math.abs(level) <= HEIGHT) shapes.push({ depth: at[2], colour, corners: [at] });
       });
       const corner = (i: number, j: number) =>
-        project(sx(planes?.x[i] ?? 0), sy(planes?.y[j] ?? 0), sz(planes?.z[group]?.[i]?.[j] ?? Number.NaN));
+        project(
+          sx(planes?.x[i] ?? 0),
+          sy(planes?.y[j] ?? 0),
+          sz(planes?.z[group]?.[i]?.[j] ?? Number.NaN),
+        );
       for (let i = 1; i < (planes?.x.length ?? 0); i++)
         for (let j = 1; j < (planes?.y.length ?? 0); j++) {
           const corners = [corner(i - 1, j - 1), corner(i, j - 1), corner(i, j), corner(i - 1, j)];

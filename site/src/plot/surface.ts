@@ -1,7 +1,12 @@
-/** A canvas that stays sharp and current: it is painted when it changes, and only while in view. */
+/** A canvas that stays sharp and current: it is painted when it changes, at once if it is in view. */
 import { darkMode, type Palette, palette, type Scheme } from "./theme";
 
-export type Painter = (pen: CanvasRenderingContext2D, width: number, height: number, colour: Palette) => void;
+export type Painter = (
+  pen: CanvasRenderingContext2D,
+  width: number,
+  height: number,
+  colour: Palette,
+) => void;
 
 interface Surface {
   painter: Painter;
@@ -13,18 +18,40 @@ interface Surface {
 
 const surfaces = new WeakMap<Element, Surface>();
 
+let quiet = 0;
+
+function freshen(canvas: HTMLCanvasElement): void {
+  const surface = surfaces.get(canvas);
+  if (!surface?.dirty || !surface.width) return;
+  surface.dirty = false;
+  paintOn(canvas, surface, devicePixelRatio);
+}
+
 function update(element: Element, change: Partial<Surface>): void {
   const surface = surfaces.get(element);
   if (!surface) return;
   Object.assign(surface, change);
-  queueMicrotask(() => {
-    if (!surface.dirty || !surface.inView || !surface.width) return;
-    surface.dirty = false;
-    paintOn(element as HTMLCanvasElement, surface, devicePixelRatio);
-  });
+  if (surface.inView) queueMicrotask(() => freshen(element as HTMLCanvasElement));
+  clearTimeout(quiet);
+  quiet = setTimeout(catchUp, 500);
 }
 
-function paintOn(canvas: HTMLCanvasElement, surface: Surface, ratio: number, scheme?: Scheme): void {
+/** Once things are still, the canvases out of view follow, one at a time. */
+function catchUp(): void {
+  const next = [...document.querySelectorAll("canvas")].find(
+    (c) => surfaces.get(c)?.dirty && surfaces.get(c)?.width,
+  );
+  if (!next) return;
+  freshen(next);
+  quiet = setTimeout(catchUp, 20);
+}
+
+function paintOn(
+  canvas: HTMLCanvasElement,
+  surface: Surface,
+  ratio: number,
+  scheme?: Scheme,
+): void {
   const [width, height] = [Math.round(surface.width * ratio), Math.round(surface.height * ratio)];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d") as CanvasRenderingContext2D;

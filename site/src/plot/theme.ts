@@ -5,7 +5,8 @@ export type Scheme = "light" | "dark";
 export type Palette = (colour: Colour) => string;
 
 export const darkMode = matchMedia("(prefers-color-scheme: dark)");
-export const font = (size: number, weight = 450) => `${weight} ${size}px Inter, system-ui, sans-serif`;
+export const font = (size: number, weight = 450) =>
+  `${weight} ${size}px Inter, system-ui, sans-serif`;
 
 const resolved = new Map<string, string>();
 

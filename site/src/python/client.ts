@@ -1,7 +1,7 @@
 /** The page's side of Python: starting it, asking it things, and starting it again if it dies. */
 import { computed, signal } from "@preact/signals-core";
 import { type Remote, transfer, wrap } from "comlink";
-import { loadPack, packSize } from "./packs";
+import { loadPack, packSize, unpack } from "./packs";
 import type { PythonWorker } from "./worker";
 
 export type Status =
@@ -21,9 +21,11 @@ interface Session {
   worker: Worker;
   remote: Remote<PythonWorker>;
   waiting: Set<(error: Error) => void>;
-  workbooks?: Promise<void>;
+  installed: Map<string, Promise<void>>;
 }
 
+/** Packs that follow once Python is ready. Only fitting the playground's lines can do without. */
+const LATER = ["more-libraries", "more-app"];
 const PATIENCE = 15_000;
 // Only a data: URL can start a worker on a page from disk; the real script then comes as a blob.
 const STARTER = `onmessage = async ({ data }) => {
@@ -38,15 +40,17 @@ let tickets = 0;
 
 export async function startPython(fresh = false): Promise<void> {
   stop();
-  const names = ["wasm", "worker", "stdlib", "packages", "app"];
+  const names = ["worker", "wasm", "stdlib", "numpy", "app"];
   const total = names.reduce((sum, name) => sum + packSize(name), 0);
   let arrived = 0;
   let mine: Session | undefined;
   status.value = { state: "loading", progress: 0 };
   try {
-    const worker = new Worker(`data:text/javascript,${encodeURIComponent(STARTER)}`, { type: "module" });
+    const worker = new Worker(`data:text/javascript,${encodeURIComponent(STARTER)}`, {
+      type: "module",
+    });
     const remote = wrap<PythonWorker>(worker);
-    session = mine = { worker, remote, waiting: new Set() };
+    session = mine = { worker, remote, waiting: new Set(), installed: new Map() };
     worker.onerror = (event) => {
       event.preventDefault();
       fail(mine, `Python stopped (${event.message || "its worker could not start"}).`);
@@ -58,20 +62,25 @@ export async function startPython(fresh = false): Promise<void> {
       }),
     );
     Promise.all(packs).catch((error) => fail(mine, error.message));
-    const [wasm, script, stdlib, ...archives] = packs as [Pack, Pack, Pack, ...Pack[]];
+    const [script, wasm, stdlib, ...archives] = packs as [Pack, Pack, Pack, ...Pack[]];
 
-    const T=(n:string)=>console.log(n,Math.round(performance.now()));T("go");//T
-    worker.postMessage(await script);
-    await new Promise((loaded) => worker.addEventListener("message", loaded, { once: true }));
-T("worker");await wasm;await stdlib;T("bytes");//T
-    await remote.boot(moved(await wasm), moved(await stdlib));
-T("booted");//T
-    for (const archive of archives) await remote.install(moved(await archive));
-T("installed");//T
-    await remote.start();
-T("started");//T
+    // Each pack is unpacked here while the worker is busy with the one before.
+    const loaded = new Promise((resolve) =>
+      worker.addEventListener("message", resolve, { once: true }),
+    );
+    worker.postMessage(await unpack(script));
+    const [runtime, library] = await Promise.all([unpack(wasm), unpack(stdlib), loaded]);
+    const [packages] = await Promise.all([
+      Promise.all(archives.map(unpack)),
+      remote.boot(moved(runtime), moved(library)),
+    ]);
+    await Promise.all([
+      ...packages.map((archive) => remote.install(moved(archive))),
+      remote.start(),
+    ]);
     status.value = { state: "ready", slow: false };
     running.resolve(mine);
+    install(mine, LATER, fresh).catch((error) => fail(mine, error.message));
   } catch (error) {
     fail(mine, `Python could not start: ${lastLine(error)}`);
   }
@@ -108,6 +117,8 @@ export async function ask<Result, Partial = never>(
 ): Promise<Result> {
   const live = await running.promise;
   const ticket = ++tickets;
+  if (name !== "playground.frame")
+    await install(live, LATER).catch(() => Promise.reject(new Interrupted()));
   if (signal?.aborted) throw new Interrupted();
   let reply = await exchange(live, ticket, name, JSON.stringify(values), data);
   while ("progress" in reply) {
@@ -122,7 +133,13 @@ export async function ask<Result, Partial = never>(
   return reply.result;
 }
 
-async function exchange(live: Session, ticket: number, name: string, json = "", data?: ArrayBuffer) {
+async function exchange(
+  live: Session,
+  ticket: number,
+  name: string,
+  json = "",
+  data?: ArrayBuffer,
+) {
   if (live !== session) throw new Interrupted();
   // A worker can also die without a word, which looks just like a very long computation.
   const watch = setTimeout(() => {
@@ -143,12 +160,20 @@ async function exchange(live: Session, ticket: number, name: string, json = "", 
   }
 }
 
+async function install(live: Session, names: string[], fresh = false): Promise<void> {
+  for (const name of names.filter((name) => !live.installed.has(name)))
+    live.installed.set(
+      name,
+      unpack(loadPack(name, fresh)).then((pack) => live.remote.install(moved(pack))),
+    );
+  await Promise.all(names.map((name) => live.installed.get(name)));
+}
+
 /** The reader of xlsx, xls and ods files is fetched only when one is opened. */
 export async function loadWorkbooks(): Promise<void> {
   const live = await running.promise;
-  live.workbooks ??= loadPack("workbooks").then((bytes) => live.remote.install(moved(bytes)));
-  await live.workbooks.catch((error) => {
-    live.workbooks = undefined;
+  await install(live, ["workbooks"]).catch((error) => {
+    live.installed.delete("workbooks");
     throw new Refusal(`${error.message} Try again, or save the sheet as CSV.`);
   });
 }

@@ -5,31 +5,38 @@ const manifest = embedded<Record<string, { url: string; size: number }>>("manife
 
 export const packSize = (name: string): number => manifest[name]?.size ?? 0;
 
-/** A pack's bytes, unpacked. `fresh` passes over the cache, which may hold a damaged copy. */
+/** A pack, still compressed. `fresh` passes over the cache, which may hold a damaged copy. */
 export async function loadPack(
   name: string,
   fresh = false,
   arrived: (bytes: number) => void = () => {},
 ): Promise<ArrayBuffer> {
   const url = manifest[name]?.url ?? name;
-  const counter = new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({
-    transform(chunk, out) {
-      arrived(chunk.length);
-      out.enqueue(chunk);
-    },
-  });
   try {
     // A pack is named by its content, so a cached copy is never out of date.
     const source = location.protocol === "file:" ? await throughScript(url) : url;
     const response = await fetch(source, { cache: fresh ? "reload" : "force-cache" });
-    if (!response.ok || !response.body) throw new Error(`the server said ${response.status}`);
-    // Unpacking checks the length and a checksum, so a cut-off download fails here.
-    const bytes = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-    return await new Response(bytes).arrayBuffer();
+    if (!response.ok) throw new Error(`the server said ${response.status}`);
+    const whole = response.clone().arrayBuffer();
+    const counter = new WritableStream<Uint8Array>({ write: (chunk) => arrived(chunk.length) });
+    const [pack] = await Promise.all([whole, response.body?.pipeTo(counter)]);
+    if (pack.byteLength !== packSize(name)) throw new Error("it was cut off");
+    return pack;
   } catch (error) {
-    const cause = error instanceof TypeError ? "it was cut off or damaged" : (error as Error).message;
+    const cause =
+      error instanceof TypeError
+        ? "the connection failed or was cut off"
+        : (error as Error).message;
     throw new Error(`${url} could not be downloaded: ${cause}.`);
   }
+}
+
+/** Unpacking checks a checksum, so a damaged pack fails here. */
+export async function unpack(pack: Promise<ArrayBuffer>): Promise<ArrayBuffer> {
+  const bytes = new Response(await pack).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Response(bytes).arrayBuffer().catch(() => {
+    throw new Error("a downloaded file is damaged.");
+  });
 }
 
 /** A page opened from disk cannot fetch files, so each pack has a twin that is a script. */

@@ -14,19 +14,42 @@ const api = {
     const files = [new Response(wasm, { headers }), new Response(stdlib)];
     // Pyodide asks for these two. With `fetch` replaced, the worker has no use for the network.
     globalThis.fetch = async (url) => files[String(url).endsWith(".wasm") ? 0 : 1] as Response;
+    // If it cannot instantiate, as when memory is short, Pyodide would wait for ever.
+    const instantiate = WebAssembly.instantiateStreaming;
+    WebAssembly.instantiateStreaming = (...given) => {
+      const instance = instantiate(...given);
+      instance.catch(reportError);
+      return instance;
+    };
     const lockFileContents = JSON.stringify({ info, packages: {} });
     const indexURL = "file:///";
-    pyodide = await loadPyodide({ indexURL, packageBaseUrl: indexURL, createPyodideModule, lockFileContents });
+    pyodide = await loadPyodide({
+      indexURL,
+      packageBaseUrl: indexURL,
+      createPyodideModule,
+      lockFileContents,
+    });
   },
 
   install(archive: ArrayBuffer): void {
-    const extractDir = pyodide.runPython("__import__('site').getsitepackages()[0]");
-    pyodide.unpackArchive(archive, "zip", { extractDir });
-    pyodide.runPython("__import__('importlib').invalidate_caches()");
+    pyodide.FS.writeFile("/tmp/pack.zip", new Uint8Array(archive));
+    pyodide.runPython(`
+      import importlib, os, site, zipfile
+      with zipfile.ZipFile("/tmp/pack.zip") as pack:
+          pack.extractall(site.getsitepackages()[0])
+      os.remove("/tmp/pack.zip")
+      importlib.invalidate_caches()`);
   },
 
   start(): void {
-    handle = pyodide.pyimport("lab.bridge").handle;
+    // Imports make many objects and no garbage, so collecting meanwhile only costs time.
+    handle = pyodide.runPython(`
+      import gc
+      gc.disable()
+      import lab.bridge.playground
+      gc.freeze()
+      gc.enable()
+      lab.bridge.handle`);
   },
 
   request: (ticket: number, name: string, json: string, data?: ArrayBuffer): string =>

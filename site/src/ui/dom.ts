@@ -28,7 +28,10 @@ export function download(name: string, content: Blob): void {
 export function notify(text: string, kind: "problem" | "done" = "problem"): void {
   const place = byId("notice");
   const close = () => place.textContent.includes(text) && render(nothing, place);
-  render(html`<div class="toast ${kind}"><p>${text}</p><button @click=${close}>Dismiss</button></div>`, place);
+  render(
+    html`<div class="toast ${kind}"><p>${text}</p><button @click=${close}>Dismiss</button></div>`,
+    place,
+  );
   if (kind === "done") setTimeout(close, 4000);
 }
 

@@ -15,11 +15,17 @@ import { bullets, chart, checkbox, grid, labelled, named, numberField, select } 
 const sampling = new Task();
 const inView = signal(false);
 /** A new object whenever anything that the posterior depends on changes. */
-const request = computed(() => ({ tau: tau.value, beliefs: beliefs.value, spec: spec.value, points: points.value }));
+const request = computed(() => ({
+  tau: tau.value,
+  beliefs: beliefs.value,
+  spec: spec.value,
+  points: points.value,
+}));
 const shown = signal<{ posterior: Posterior | string; request: unknown } | null>(null);
 let started: unknown;
 
-export const hasPosterior = () => shown.value?.request === request.value && typeof shown.value.posterior !== "string";
+export const hasPosterior = () =>
+  shown.value?.request === request.value && typeof shown.value.posterior !== "string";
 
 async function run(): Promise<void> {
   const mine = request.peek();
@@ -29,14 +35,21 @@ async function run(): Promise<void> {
   };
   const values = { tau: mine.tau, beliefs: mine.beliefs, view: view.peek() };
   try {
-    show(await sampling.ask<Posterior, Posterior>("Sampling", "sample", values, { progress: (_, partial) => show(partial) }));
+    show(
+      await sampling.ask<Posterior, Posterior>("Sampling", "sample", values, {
+        progress: (_, partial) => show(partial),
+      }),
+    );
   } catch (error) {
     if (error instanceof Refusal) show(error.message);
     else unlessInterrupted(error);
   }
 }
 
-const term = computed(() => model.value.terms.find((name) => name === beliefs.value.term) ?? model.value.terms.at(-1) ?? "");
+const term = computed(
+  () =>
+    model.value.terms.find((name) => name === beliefs.value.term) ?? model.value.terms.at(-1) ?? "",
+);
 
 function setPrior(name: string, prior: Prior | null): void {
   const others = beliefs.value.priors.filter((p) => p.term !== name);
@@ -47,7 +60,11 @@ function setPrior(name: string, prior: Prior | null): void {
 let draft: Partial<Prior> = {};
 
 function controls() {
-  const [{ priors, rows, draws, raw }, { terms, rows: all }, name] = [beliefs.value, model.value, term.value];
+  const [{ priors, rows, draws, raw }, { terms, rows: all }, name] = [
+    beliefs.value,
+    model.value,
+    term.value,
+  ];
   const prior = priors.find((p) => p.term === name);
   const enter = (change: Partial<Prior>) => {
     draft = { ...(prior ?? (draft.term === name ? draft : {})), ...change, term: name };
@@ -63,17 +80,26 @@ function controls() {
   // The slider is in steps of equal ratio, from a few dozen rows to all of them.
   const [least, used] = [Math.min(40, all), Math.min(rows ?? 5000, all)];
   const position = Math.round((40 * Math.log(used / least)) / (Math.log(all / least) || 1));
-  const slide = (event: Event) => edit(beliefs, { rows: Math.round(least * (all / least) ** (field(event).valueAsNumber / 40)) });
+  const slide = (event: Event) =>
+    edit(beliefs, { rows: Math.round(least * (all / least) ** (field(event).valueAsNumber / 40)) });
   return html`<div class="controls">
       ${select("Coefficient", name, named(terms), (chosen) => edit(beliefs, { term: chosen }))}
-      ${keyed(`${name} ${Boolean(prior)}`, html`${numberField("Prior mean", prior?.mean ?? null, {}, (mean) => enter({ mean }))}
-        ${numberField("Prior SD", prior?.sd ?? null, { min: 0 }, (sd) => enter({ sd }))}`)}
+      ${keyed(
+        `${name} ${Boolean(prior)}`,
+        html`${numberField("Prior mean", prior?.mean ?? null, {}, (mean) => enter({ mean }))}
+        ${numberField("Prior SD", prior?.sd ?? null, { min: 0 }, (sd) => enter({ sd }))}`,
+      )}
       ${prior ? html`<button @click=${flatten}>Make it flat</button>` : nothing}
       ${offered ? html`<button id="offer" @click=${() => setPrior(offer.term, offer)}>Try ${offer.term.split(" =")[0]} ~ Normal(${offer.mean}, ${offer.sd}²)</button>` : nothing}
     </div>
     <div class="controls">
       ${labelled(`Rows used: ${used.toLocaleString("en")}`, html`<input id="bayes-rows" type="range" max="40" aria-valuetext="${used} rows" .value=${String(position)} @input=${slide}>`)}
-      ${select("Draws per chain", draws, DRAWS.map((count) => [count, count.toLocaleString("en")] as const), (chosen) => edit(beliefs, { draws: chosen }))}
+      ${select(
+        "Draws per chain",
+        draws,
+        DRAWS.map((count) => [count, count.toLocaleString("en")] as const),
+        (chosen) => edit(beliefs, { draws: chosen }),
+      )}
       ${checkbox("Show the raw posterior too", raw, (on) => edit(beliefs, { raw: on }))}
     </div>`;
 }
@@ -93,7 +119,11 @@ function results() {
 export function setUpBayes(): void {
   mount("bayes-controls", controls);
   mount("bayes-results", results);
-  mount("bayes-task", () => (sampling.stopped.value ? html`<div class="task">Stopped. <button class="quiet" @click=${run}>Run again</button></div>` : sampling.bar("Stop")));
+  mount("bayes-task", () =>
+    sampling.stopped.value
+      ? html`<div class="task">Stopped. <button class="quiet" @click=${run}>Run again</button></div>`
+      : sampling.bar("Stop"),
+  );
   new IntersectionObserver((entries) => {
     inView.value = entries.at(-1)?.isIntersecting ?? false;
   }).observe(byId("bayes"));

@@ -4,7 +4,15 @@ import { html, nothing } from "lit-html";
 import { Refusal } from "../python/client";
 import { byId, embedded, field, mount, notify } from "../ui/dom";
 import type { TableSummary } from "./results";
-import { blank, exampleSettings, examples, plainPredictor, type Settings, type Spec, withPair } from "./settings";
+import {
+  blank,
+  exampleSettings,
+  examples,
+  plainPredictor,
+  type Settings,
+  type Spec,
+  withPair,
+} from "./settings";
 import * as state from "./state";
 import { forget, own, resume } from "./storage";
 import { loading, open, report } from "./sync";
@@ -14,7 +22,10 @@ const limits = embedded<{ bytes: number; text: string }>("limits");
 
 /** A copy of the file, which stays as it is even if the original is changed or deleted. */
 export async function copyOf(file: File): Promise<Blob> {
-  if (file.size > limits.bytes) throw new Refusal(`${file.name} is ${Math.ceil(file.size / 1e6)} MB, which is past the limit. ${limits.text}`);
+  if (file.size > limits.bytes)
+    throw new Refusal(
+      `${file.name} is ${Math.ceil(file.size / 1e6)} MB, which is past the limit. ${limits.text}`,
+    );
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Refusal(`${file.name} could not be opened. If it is a folder, choose a file in it.`);
   });
@@ -30,10 +41,16 @@ async function openFile(file: File | undefined): Promise<void> {
   try {
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
     const source: state.Source = { kind: "file", id, name: file.name, content: await copyOf(file) };
-    await open(source, blank.reading, (table) => ({ ...blank, tau: state.tau.peek(), spec: suggested(table) }));
+    await open(source, blank.reading, (table) => ({
+      ...blank,
+      tau: state.tau.peek(),
+      spec: suggested(table),
+    }));
     byId<HTMLDetailsElement>("preview").open = true;
   } catch (error) {
-    report(error instanceof Refusal ? new Refusal(`${error.message} Your work is as it was.`) : error);
+    report(
+      error instanceof Refusal ? new Refusal(`${error.message} Your work is as it was.`) : error,
+    );
   }
 }
 
@@ -41,15 +58,32 @@ async function openFile(file: File | undefined): Promise<void> {
 function reread(change: Partial<Settings["reading"]>): void {
   const before = state.table.value;
   const reading = { ...state.reading.value, types: [], ...change };
-  if (!("sheet" in change || "header" in change || "separator" in change || "encoding" in change || "types" in change))
+  if (
+    !(
+      "sheet" in change ||
+      "header" in change ||
+      "separator" in change ||
+      "encoding" in change ||
+      "types" in change
+    )
+  )
     reading.types = state.reading.value.types;
   open(state.source.value, reading, (table) => {
     const now = state.settings.peek();
-    const kind = (from: TableSummary, name: string) => from.columns.find((c) => c.name === name)?.kind;
+    const kind = (from: TableSummary, name: string) =>
+      from.columns.find((c) => c.name === name)?.kind;
     const { response, predictors, weights, cluster } = now.spec;
-    const used = [response, ...predictors.map((p) => p.name), weights ?? response, cluster ?? response];
-    if (!used.every((name) => kind(table, name))) return { ...blank, tau: now.tau, reading, spec: suggested(table) };
-    const kept = predictors.map((p) => (kind(table, p.name) === kind(before, p.name) ? p : plainPredictor(p.name)));
+    const used = [
+      response,
+      ...predictors.map((p) => p.name),
+      weights ?? response,
+      cluster ?? response,
+    ];
+    if (!used.every((name) => kind(table, name)))
+      return { ...blank, tau: now.tau, reading, spec: suggested(table) };
+    const kept = predictors.map((p) =>
+      kind(table, p.name) === kind(before, p.name) ? p : plainPredictor(p.name),
+    );
     return { ...now, reading, spec: { ...now.spec, predictors: kept } };
   }).catch((error) => {
     report(error);
@@ -59,7 +93,8 @@ function reread(change: Partial<Settings["reading"]>): void {
 
 function sources() {
   const [now, mine] = [state.source.value, own.value];
-  const example = (name: string) => resume({ source: { kind: "example", name }, settings: exampleSettings(name) });
+  const example = (name: string) =>
+    resume({ source: { kind: "example", name }, settings: exampleSettings(name) });
   return html`<div class="chips" role="group" aria-label="Data sets">
       ${Object.entries(examples).map(([name, { label }]) => html`<button data-example=${name} aria-pressed=${now.kind === "example" && now.name === name} @click=${() => example(name)}>${label}</button>`)}
       ${mine ? html`<button aria-pressed=${now.kind === "file"} @click=${() => resume(mine)}>${mine.source.name}</button>` : nothing}
@@ -67,22 +102,59 @@ function sources() {
     ${mine ? html`<button id="forget" class="quiet" @click=${forget}>Forget my file and choices</button>` : nothing}`;
 }
 
-const SEPARATORS: Option<string>[] = [[",", "comma"], [";", "semicolon"], ["\t", "tab"], ["|", "bar"], [" ", "spaces"]];
-const DECIMALS: Option<string>[] = [[".", "point: 1.5"], [",", "comma: 1,5"]];
-const ENCODINGS: Option<string>[] = [["utf-8", "UTF-8"], ["utf-16", "UTF-16"], ["cp1252", "Windows-1252"]];
-const TYPES: Option<string>[] = [...named(["number", "category", "date"]), ["date-dmy", "date, day first"], ["date-mdy", "date, month first"]];
+const SEPARATORS: Option<string>[] = [
+  [",", "comma"],
+  [";", "semicolon"],
+  ["\t", "tab"],
+  ["|", "bar"],
+  [" ", "spaces"],
+];
+const DECIMALS: Option<string>[] = [
+  [".", "point: 1.5"],
+  [",", "comma: 1,5"],
+];
+const ENCODINGS: Option<string>[] = [
+  ["utf-8", "UTF-8"],
+  ["utf-16", "UTF-16"],
+  ["cp1252", "Windows-1252"],
+];
+const TYPES: Option<string>[] = [
+  ...named(["number", "category", "date"]),
+  ["date-dmy", "date, day first"],
+  ["date-mdy", "date, month first"],
+];
 const raw = signal(false);
 
 function preview() {
-  const [{ columns, reading: found, preview: lines, notes }, chosen] = [state.table.value, state.reading.value];
-  function correction<Key extends "header" | "separator" | "decimal" | "encoding">(label: string, key: Key, options: Option<Settings["reading"][Key]>[]) {
+  const [{ columns, reading: found, preview: lines, notes }, chosen] = [
+    state.table.value,
+    state.reading.value,
+  ];
+  function correction<Key extends "header" | "separator" | "decimal" | "encoding">(
+    label: string,
+    key: Key,
+    options: Option<Settings["reading"][Key]>[],
+  ) {
     const automatic = options.find(([value]) => value === found[key])?.[1] ?? found[key];
     if (found[key] === null) return nothing;
-    return select(label, chosen[key], [[null, chosen[key] === null ? `auto (${automatic})` : "auto"], ...options], (value) => reread({ [key]: value }));
+    return select(
+      label,
+      chosen[key],
+      [[null, chosen[key] === null ? `auto (${automatic})` : "auto"], ...options],
+      (value) => reread({ [key]: value }),
+    );
   }
-  const headers = Array.from({ length: Math.max(lines.length, found.header) + 1 }, (_, row): Option<number> => [row, row ? `row ${row}` : "none"]);
+  const headers = Array.from(
+    { length: Math.max(lines.length, found.header) + 1 },
+    (_, row): Option<number> => [row, row ? `row ${row}` : "none"],
+  );
   const type = (name: string, kind: string) =>
-    menu(`Type of ${name}`, chosen.types.find(([other]) => other === name)?.[1] ?? kind, TYPES, (value) => reread({ types: withPair(chosen.types, name, value) }));
+    menu(
+      `Type of ${name}`,
+      chosen.types.find(([other]) => other === name)?.[1] ?? kind,
+      TYPES,
+      (value) => reread({ types: withPair(chosen.types, name, value) }),
+    );
   const read = html`<thead><tr>${columns.map((c) => html`<th scope="col">${c.name}<small>${c.missing ? `${c.missing.toLocaleString("en")} missing` : "complete"}</small>${type(c.name, c.kind)}</th>`)}</tr></thead>
     <tbody>${columns[0]?.cells.map((_, row) => html`<tr>${columns.map((c) => html`<td>${c.cells[row]}</td>`)}</tr>`)}</tbody>`;
   const asSaved = html`<tbody>${lines.map((cells, row) => html`<tr><th scope="row">${row + 1}</th>${cells.map((text) => html`<td>${text}</td>`)}</tr>`)}</tbody>`;
@@ -90,7 +162,15 @@ function preview() {
       ${found.sheets.length > 1 ? select("Sheet", found.sheet, named(found.sheets), (sheet) => reread({ ...blank.reading, sheet })) : nothing}
       ${correction("Header row", "header", headers)} ${correction("Separator", "separator", SEPARATORS)}
       ${correction("Decimal mark", "decimal", DECIMALS)} ${correction("Encoding", "encoding", ENCODINGS)}
-      ${select("Show", raw.value, [[false, "as read"], [true, "as saved"]], (value) => (raw.value = value))}
+      ${select(
+        "Show",
+        raw.value,
+        [
+          [false, "as read"],
+          [true, "as saved"],
+        ],
+        (value) => (raw.value = value),
+      )}
     </div>
     <div class="scroll" tabindex="0" role="group" aria-label="The first rows"><table class="cells">${raw.value ? asSaved : read}</table></div>
     ${bullets(notes, "remarks")}`;
@@ -121,13 +201,28 @@ export function setUpData(): void {
   addEventListener("dragleave", dragging(false));
   addEventListener("drop", dragging(false));
 
-  const [dialog, cells] = [byId<HTMLDialogElement>("paste"), byId<HTMLTextAreaElement>("paste-cells")];
+  const [dialog, cells] = [
+    byId<HTMLDialogElement>("paste"),
+    byId<HTMLTextAreaElement>("paste-cells"),
+  ];
   const openText = (text: string) => openFile(new File([text], "pasted.txt"));
   byId("paste-open").onclick = () => dialog.showModal();
-  byId("paste-use").onclick = () => openText(cells.value).then(() => state.source.peek().name === "pasted.txt" && (cells.value = ""));
+  byId("paste-use").onclick = async () => {
+    const before = state.source.peek();
+    await openText(cells.value);
+    if (state.source.peek() !== before) cells.value = ""; // Refused cells stay, to be mended.
+  };
   addEventListener("paste", (event) => {
-    if ((event.target as Element).matches?.("input:not([type=range],[type=file],[type=checkbox]), textarea")) return;
-    const [text, file] = [event.clipboardData?.getData("text/plain"), event.clipboardData?.files[0]];
+    if (
+      (event.target as Element).matches?.(
+        "input:not([type=range],[type=file],[type=checkbox]), textarea",
+      )
+    )
+      return;
+    const [text, file] = [
+      event.clipboardData?.getData("text/plain"),
+      event.clipboardData?.files[0],
+    ];
     if (text?.trim().includes("\n")) openText(text);
     else if (file) openFile(file);
     else notify("To paste a table, copy at least two rows of cells first.");

@@ -25,20 +25,31 @@ async function complete(everything: boolean): Promise<void> {
   });
 }
 
-const dataName = () => (source.value.kind === "example" ? `${source.value.name}.csv` : source.value.name);
+const dataName = () =>
+  source.value.kind === "example" ? `${source.value.name}.csv` : source.value.name;
 
 export function savePredictions(ownRows: boolean): void {
   const parts: string[] = [];
   const progress = (_: number, text: string | null) => void parts.push(text ?? "");
   complete(false)
-    .then(() => writing.ask("Writing the predictions", "predictions_csv", { tau: tau.value, own_rows: ownRows }, { progress }))
+    .then(() =>
+      writing.ask(
+        "Writing the predictions",
+        "predictions_csv",
+        { tau: tau.value, own_rows: ownRows },
+        { progress },
+      ),
+    )
     .then(() => download("predictions.csv", csv(parts)), report);
 }
 
 const savers: Record<string, () => Promise<void>> = {
   async coefficients() {
     await complete(false);
-    download("coefficients.csv", csv([await ask("workbench.coefficients_csv", { tau: tau.value })]));
+    download(
+      "coefficients.csv",
+      csv([await ask("workbench.coefficients_csv", { tau: tau.value })]),
+    );
   },
   predictions: async () => savePredictions(true),
   async report() {
@@ -47,15 +58,24 @@ const savers: Record<string, () => Promise<void>> = {
     download("report.html", makeReport());
   },
   async script() {
-    const values = { tau: tau.value, file: dataName(), reading: reading.value, beliefs: beliefs.value };
+    const values = {
+      tau: tau.value,
+      file: dataName(),
+      reading: reading.value,
+      beliefs: beliefs.value,
+    };
     await complete(false);
-    download("analysis.py", new Blob([await ask<string>("workbench.script", values)], { type: "text/x-python" }));
+    download(
+      "analysis.py",
+      new Blob([await ask<string>("workbench.script", values)], { type: "text/x-python" }),
+    );
   },
   data: async () => download(dataName(), await contentOf(source.value)),
 };
 
 export function setUpExports(): void {
-  for (const [name, save] of Object.entries(savers)) byId(`save-${name}`).onclick = () => save().catch(report);
+  for (const [name, save] of Object.entries(savers))
+    byId(`save-${name}`).onclick = () => save().catch(report);
   mount("writing", () => writing.bar("Cancel"));
   byId("copy-link").onclick = copyLink;
   effect(() => {

@@ -8,7 +8,11 @@ import { deepen, deepening, fitAgain, fitting, report } from "./sync";
 import { bullets, chart, grid, select } from "./widgets";
 
 /** Fill an element from one part of the frame. */
-export function mountPart<Name extends keyof Frame>(id: string, name: Name, template: (value: Frame[Name], tau: number) => unknown): void {
+export function mountPart<Name extends keyof Frame>(
+  id: string,
+  name: Name,
+  template: (value: Frame[Name], tau: number) => unknown,
+): void {
   mount(id, () => {
     const part = parts[name].value;
     return part ? template(part.value as Frame[Name], part.revision.tau) : nothing;
@@ -16,15 +20,20 @@ export function mountPart<Name extends keyof Frame>(id: string, name: Name, temp
 }
 
 export function setUpFindings(): void {
-  mount("headline", () => html`<h2 id="formula">${model.value.formula}</h2><p class="caption">${model.value.usage}</p>`);
+  mount(
+    "headline",
+    () =>
+      html`<h2 id="formula">${model.value.formula}</h2><p class="caption">${model.value.usage}</p>`,
+  );
   mount("problem", () => {
-    if (fitting.stopped.value) return html`<p class="callout">Fitting was stopped. <button @click=${fitAgain}>Fit again</button></p>`;
+    if (fitting.stopped.value)
+      return html`<p class="callout">Fitting was stopped. <button @click=${fitAgain}>Fit again</button></p>`;
     return problem.value ? html`<p class="callout" role="alert">${problem.value}</p>` : nothing;
   });
   mount("working", () => {
     if (fitting.progress.value) return fitting.bar("Cancel");
     if (!deepening.stopped.value) return deepening.bar("Stop");
-    return html`<div class="task">Intervals and checks are stopped. <button class="quiet" @click=${() => deepen().catch(report)}>Resume</button></div>`;
+    return html`<div class="task">Intervals are stopped. <button class="quiet" @click=${() => deepen().catch(report)}>Resume</button></div>`;
   });
   for (const section of document.querySelectorAll<HTMLElement>("[data-parts]")) {
     const names = section.dataset.parts?.split(" ") as (keyof Frame)[];
@@ -38,8 +47,11 @@ export function setUpFindings(): void {
   });
 
   mountPart("notes", "notes", (notes) => bullets(notes, "notes"));
-  mountPart("sentences", "sentences", (sentences, tau) =>
-    html`<ul class="sentences">${sentences.map((s) => html`<li>${s.lead}<b class="tau" style="--t: ${tau}">${s.effect}</b>${s.rest}</li>`)}</ul>`,
+  mountPart(
+    "sentences",
+    "sentences",
+    (sentences, tau) =>
+      html`<ul class="sentences">${sentences.map((s) => html`<li>${s.lead}<b class="tau" style="--t: ${tau}">${s.effect}</b>${s.rest}</li>`)}</ul>`,
   );
   mountPart("table", "table", (table) => grid("Coefficients", table, "coefficients"));
   mountPart("paths", "paths", ({ charts, page, pages }) => {
@@ -47,11 +59,17 @@ export function setUpFindings(): void {
     return html`<div class="controls">${pages > 1 ? select("Page", page, options, (chosen) => edit(view, { page: chosen })) : nothing}</div>
       <div class="charts small">${charts.map((scene) => chart(`Coefficient of ${scene.title} against τ`, scene))}</div>`;
   });
-  mountPart("slopes", "slopes", ([joint, ...each]) =>
-    html`<p>${joint ?? "This test needs the intervals, which are not yet worked out."}</p>${bullets(each.length > 1 ? each : [], "sentences")}`,
+  mountPart(
+    "slopes",
+    "slopes",
+    ([joint, ...each]) =>
+      html`<p>${joint ?? "This test needs the intervals, which are not yet worked out."}</p>${bullets(each.length > 1 ? each : [], "sentences")}`,
   );
-  mountPart("judging", "judging", ({ table, chart: scene, crossing }) =>
-    html`${grid("Measures of fit", table, "measures")}
+  mountPart(
+    "judging",
+    "judging",
+    ({ table, chart: scene, crossing }) =>
+      html`${grid("Measures of fit", table, "measures")}
       <div class="beside">${chart("Calibration: held-out coverage against τ", scene)}
         <div><p>A quantile is well calibrated when a share τ of unseen rows falls at or below it, which puts its curve on the diagonal.
           On the fitted rows that holds by construction, so only held-out coverage is a test.</p><p id="crossing">${crossing}</p></div></div>`,

@@ -14,18 +14,31 @@ const without = (name: string): Partial<Spec> => ({
 });
 
 const FORMS: Record<Kind, Option<Predictor["form"]>[]> = {
-  number: [["plain", "straight line"], ["log", "log"], ["spline", "curve"], ["category", "categories"]],
-  date: [["plain", "straight line"], ["spline", "curve"]],
+  number: [
+    ["plain", "straight line"],
+    ["log", "log"],
+    ["spline", "curve"],
+    ["category", "categories"],
+  ],
+  date: [
+    ["plain", "straight line"],
+    ["spline", "curve"],
+  ],
   category: [],
 };
 
 function predictor({ name, kind }: { name: string; kind: Kind }) {
   const { predictors } = spec.value;
   const chosen = predictors.find((p) => p.name === name);
-  const change = (next: Partial<Predictor>) => set({ predictors: predictors.map((p) => (p === chosen ? { ...p, ...next } : p)) });
-  const toggle = (on: boolean) => set(on ? { predictors: [...predictors, plainPredictor(name)] } : without(name));
+  const change = (next: Partial<Predictor>) =>
+    set({ predictors: predictors.map((p) => (p === chosen ? { ...p, ...next } : p)) });
+  const toggle = (on: boolean) =>
+    set(on ? { predictors: [...predictors, plainPredictor(name)] } : without(name));
   const coded = model.value.variables.find((v) => v.name === name);
-  const pieces = Array.from({ length: MOST_PIECES - 1 }, (_, k): Option<number> => [k + 2, `${k + 2} pieces`]);
+  const pieces = Array.from(
+    { length: MOST_PIECES - 1 },
+    (_, k): Option<number> => [k + 2, `${k + 2} pieces`],
+  );
   const baselines = coded?.levels.map((level): Option<string> => [level, `against ${level}`]) ?? [];
   return html`<li>${checkbox(name, Boolean(chosen), toggle)}
     ${chosen && kind !== "category" ? menu(`Form of ${name}`, chosen.form, FORMS[kind], (form) => change({ form, baseline: null })) : nothing}
@@ -50,15 +63,32 @@ function quantiles() {
   const changed = (event: Event) => {
     const input = field(event);
     // "0,1; 0,9" has decimal commas, since no quantile is 0.
-    const taus = input.value.replace(/\b0,(?=\d)/g, "0.").split(/[\s,;]+/).filter(Boolean).map(Number);
-    input.setCustomValidity(taus.length && taus.every(Number.isFinite) ? "" : "Give numbers between 0 and 1, such as 0.1, 0.5, 0.9.");
+    const taus = input.value
+      .replace(/\b0,(?=\d)/g, "0.")
+      .split(/[\s,;]+/)
+      .filter(Boolean)
+      .map(Number);
+    input.setCustomValidity(
+      taus.length && taus.every(Number.isFinite)
+        ? ""
+        : "Give numbers between 0 and 1, such as 0.1, 0.5, 0.9.",
+    );
     if (input.reportValidity()) set({ taus });
   };
-  return labelled("Quantiles", html`<input id="taus" autocomplete="off" .value=${spec.value.taus.join(", ")} @change=${changed}>`);
+  return labelled(
+    "Quantiles",
+    html`<input id="taus" autocomplete="off" .value=${spec.value.taus.join(", ")} @change=${changed}>`,
+  );
 }
 
-const levels = (...shares: number[]) => shares.map((share): Option<number> => [share, `${100 * share}%`]);
-const METHODS: Option<Spec["method"]>[] = [[null, "automatic"], ["bootstrap", "bootstrap"], ["nid", "nid (as in R)"], ["kernel", "kernel"]];
+const levels = (...shares: number[]) =>
+  shares.map((share): Option<number> => [share, `${100 * share}%`]);
+const METHODS: Option<Spec["method"]>[] = [
+  [null, "automatic"],
+  ["bootstrap", "bootstrap"],
+  ["nid", "nid (as in R)"],
+  ["kernel", "kernel"],
+];
 
 export function setUpModel(): void {
   const numbers = () => table.value.columns.filter((c) => c.kind === "number").map((c) => c.name);

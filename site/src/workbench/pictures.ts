@@ -17,12 +17,17 @@ export function panels(name: string, lines: Mark[][], stamp: string, id?: string
   })}</div>`;
 }
 
-const variables = (category: boolean) => model.value.variables.filter((v) => (v.kind === "category") === category).map((v) => v.name);
+const variables = (category: boolean) =>
+  model.value.variables.filter((v) => (v.kind === "category") === category).map((v) => v.name);
 
 function scatterControls() {
   const { chosen } = points.value;
   const splits = variables(true).filter((name) => name !== chosen.x);
-  const bands: Option<typeof view.value.band>[] = [["line", "where the line is"], ["cases", "where a new case will fall"], ["none", "none"]];
+  const bands: Option<typeof view.value.band>[] = [
+    ["line", "where the line is"],
+    ["cases", "where a new case will fall"],
+    ["none", "none"],
+  ];
   return html`${chosen.x ? select("Against", chosen.x, named(model.value.variables.map((v) => v.name)), (x) => edit(view, { x })) : nothing}
     ${splits.length ? select("Split by", chosen.split ?? "", [...named(splits), ["", "nothing"]], (split) => edit(view, { split })) : nothing}
     ${select("Band", view.value.band, bands, (band) => edit(view, { band }))}`;
@@ -35,7 +40,11 @@ function scatter() {
     line: `The shading is the ${100 * level}% confidence band for the highlighted line: where that quantile is, not where cases fall.`,
     cases: `The green shading is the ${100 * bandLevel}% prediction band: where a new case will fall.`,
     none: "",
-  }[view.value.band];
+  }[
+    lines?.value.flat().some((mark) => mark.kind === "band" && mark.y.some(Boolean))
+      ? view.value.band
+      : "none"
+  ];
   return html`${panels("Quantile lines", lines?.value ?? [], String(lines?.revision.tau), "plot")}
     <p class="caption">${points.value.caption} ${band}</p>`;
 }
@@ -59,8 +68,11 @@ function space() {
   const [{ space }, planes] = [points.value, parts.planes.value];
   byId("space").classList.toggle("empty", !space);
   byId("space").tabIndex = space ? 0 : -1;
-  if (!space) return html`<p class="caption">Choose two numeric predictors to see the fit as planes.</p>`;
-  const title = planes?.revision.view.meanPlanes ? "OLS planes" : `Planes for τ = ${planes?.revision.tau}`;
+  if (!space)
+    return html`<p class="caption">Choose two numeric predictors to see the fit as planes.</p>`;
+  const title = planes?.revision.view.meanPlanes
+    ? "OLS planes"
+    : `Planes for τ = ${planes?.revision.tau}`;
   const facing = angle.value;
   return html`${picture(`${title} over ${space.axes[0].label} and ${space.axes[1].label}`, (canvas) => drawSpace(canvas, space, planes?.value ?? null, facing, title), "planes")}
     <p class="caption"><span class="control">Drag, or use the arrow keys, to turn it.</span> ${space.caption}</p>`;
@@ -85,7 +97,12 @@ export function setUpPictures(): void {
     last = event;
   };
   stage.onkeydown = (event) => {
-    const step = { ArrowLeft: [-0.1, 0], ArrowRight: [0.1, 0], ArrowUp: [0, -0.08], ArrowDown: [0, 0.08] }[event.key];
+    const step = {
+      ArrowLeft: [-0.1, 0],
+      ArrowRight: [0.1, 0],
+      ArrowUp: [0, -0.08],
+      ArrowDown: [0, 0.08],
+    }[event.key];
     if (!step) return;
     event.preventDefault();
     turn(...(step as [number, number]));

@@ -17,21 +17,33 @@ function input({ name, kind, levels, typical }: ModelSummary["variables"][number
   if (kind === "category") return select(name, value, named([...new Set([...levels, value])]), set);
   const type = kind === "number" ? "number" : typical.length > 10 ? "datetime-local" : "date";
   // Writing the value back would wipe a half-typed entry, so the field only gets a default.
-  return labelled(name, html`<input type=${type} step="any" value=${value} @input=${(event: Event) => set(field(event).value)}>`);
+  return labelled(
+    name,
+    html`<input type=${type} step="any" value=${value} @input=${(event: Event) => set(field(event).value)}>`,
+  );
 }
 
 export function setUpPredictions(): void {
   mount("case", () => keyed(model.value, model.value.variables.map(input)));
-  mountPart("prediction", "prediction", ({ flags, quantiles, line, case: fall, given }, tau) =>
-    html`${bullets(flags, "notes")} <p class="report-only">${given}</p>
+  mountPart(
+    "prediction",
+    "prediction",
+    ({ flags, quantiles, line, case: fall, given }, tau) =>
+      html`${bullets(flags, "notes")} <p class="report-only">${given}</p>
       <dl class="tiles">${quantiles.map((q) => html`<div class=${q.tau === tau ? "active" : ""}><dt class="tau" style="--t: ${q.tau}">${q.name}</dt><dd>${q.value}</dd></div>`)}</dl>
-      ${quantiles.length ? html`<div class="beside">
-        <div><h4>Where the line is</h4><p>${line || "Not yet worked out."}</p></div>
-        <div><h4>Where a new case will fall</h4><p>${fall || "Not yet worked out."}</p></div></div>` : nothing}`,
+      ${
+        quantiles.length
+          ? html`<div class="beside">
+        <div><h3>Where the line is</h3><p>${line || "Not yet worked out."}</p></div>
+        <div><h3>Where a new case will fall</h3><p>${fall || "Not yet worked out."}</p></div></div>`
+          : nothing
+      }`,
   );
   mountPart("cases", "cases", (cases) =>
-    cases ? html`${grid("Predictions for the loaded cases", cases, "predictions")}
-      <button class="control" @click=${() => savePredictions(false)}>Save these predictions (CSV)</button>` : nothing,
+    cases
+      ? html`${grid("Predictions for the loaded cases", cases, "predictions")}
+      <button class="control" @click=${() => savePredictions(false)}>Save these predictions (CSV)</button>`
+      : nothing,
   );
   byId("cases-file").onchange = (event) => {
     const file = field(event).files?.[0];

@@ -17,10 +17,16 @@ function frozen(section: HTMLElement): HTMLElement {
 }
 
 export function makeReport(): Blob {
-  const page = document.implementation.createHTMLDocument(`Quantile regression: ${byId("formula").textContent}`);
-  const add = (parent: HTMLElement, tag: string, properties: object) => parent.appendChild(Object.assign(page.createElement(tag), properties));
+  const page = document.implementation.createHTMLDocument(
+    `Quantile regression: ${byId("formula").textContent}`,
+  );
+  const add = (parent: HTMLElement, tag: string, properties: object) =>
+    parent.appendChild(Object.assign(page.createElement(tag), properties));
   page.documentElement.lang = "en";
-  add(page.head, "meta", { httpEquiv: "Content-Security-Policy", content: "default-src 'none'; img-src data:; style-src 'unsafe-inline'" });
+  add(page.head, "meta", {
+    httpEquiv: "Content-Security-Policy",
+    content: "default-src 'none'; img-src data:; style-src 'unsafe-inline'",
+  });
   add(page.head, "meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
   add(page.head, "style", { textContent: byId("report-style").textContent });
   add(page.body, "h1", { textContent: "Quantile regression" });
@@ -29,6 +35,10 @@ export function makeReport(): Blob {
     (section) => (section.id !== "bayes" || hasPosterior()) && !section.querySelector(".empty"),
   );
   page.body.append(...[...sections, ...remarks].map(frozen));
-  add(page.body, "footer", { textContent: `Made with Quantile Lab on ${new Date().toLocaleDateString("en-CA")}.` });
-  return new Blob(["\ufeff<!doctype html>\n", page.documentElement.outerHTML], { type: "text/html" });
+  add(page.body, "footer", {
+    textContent: `Made with Quantile Lab on ${new Date().toLocaleDateString("en-CA")}.`,
+  });
+  return new Blob(["\ufeff<!doctype html>\n", page.documentElement.outerHTML], {
+    type: "text/html",
+  });
 }

@@ -7,7 +7,14 @@ export type Kind = "number" | "category" | "date";
 export interface TableSummary {
   size: string;
   columns: { name: string; kind: Kind; missing: number; cells: string[] }[];
-  reading: { sheet: string | null; sheets: string[]; header: number; separator: string | null; decimal: string; encoding: string | null };
+  reading: {
+    sheet: string | null;
+    sheets: string[];
+    header: number;
+    separator: string | null;
+    decimal: string;
+    encoding: string | null;
+  };
   doubts: string[];
   notes: string[];
   preview: string[][];
@@ -18,7 +25,13 @@ export interface ModelSummary {
   formula: string;
   rows: number;
   usage: string;
-  variables: { name: string; kind: Kind; levels: string[]; baseline: string | null; typical: string }[];
+  variables: {
+    name: string;
+    kind: Kind;
+    levels: string[];
+    baseline: string | null;
+    typical: string;
+  }[];
   terms: string[];
 }
 
@@ -54,7 +67,13 @@ export interface Frame {
   paths: { charts: Scene[]; page: number; pages: number };
   slopes: string[];
   judging: { table: Grid; chart: Scene; crossing: string };
-  prediction: { flags: string[]; quantiles: { tau: number; name: string; value: string }[]; line: string; case: string; given: string };
+  prediction: {
+    flags: string[];
+    quantiles: { tau: number; name: string; value: string }[];
+    line: string;
+    case: string;
+    given: string;
+  };
   cases: Grid | null;
 }
 

@@ -8,15 +8,29 @@ type Checked<C> = C extends Check<infer T> ? T : never;
 const text: Check<string> = (v) => typeof v === "string";
 const flag: Check<boolean> = (v) => typeof v === "boolean";
 const number: Check<number> = (v): v is number => Number.isFinite(v);
-const whole = (low: number, high: number) => (v: unknown): v is number =>
-  Number.isInteger(v) && (v as number) >= low && (v as number) <= high;
-const oneOf = <const T>(...options: T[]) => (v: unknown): v is T => options.includes(v as T);
-const optional = <T>(check: Check<T>) => (v: unknown): v is T | null => v === null || check(v);
-const list = <T>(check: Check<T>) => (v: unknown): v is T[] => Array.isArray(v) && v.length <= 2000 && v.every(check);
+const whole =
+  (low: number, high: number) =>
+  (v: unknown): v is number =>
+    Number.isInteger(v) && (v as number) >= low && (v as number) <= high;
+const oneOf =
+  <const T>(...options: T[]) =>
+  (v: unknown): v is T =>
+    options.includes(v as T);
+const optional =
+  <T>(check: Check<T>) =>
+  (v: unknown): v is T | null =>
+    v === null || check(v);
+const list =
+  <T>(check: Check<T>) =>
+  (v: unknown): v is T[] =>
+    Array.isArray(v) && v.length <= 2000 && v.every(check);
 const pair = (v: unknown): v is [string, string] => list(text)(v) && v.length === 2;
-const record = <S extends Record<string, Check<unknown>>>(shape: S) =>
+const record =
+  <S extends Record<string, Check<unknown>>>(shape: S) =>
   (v: unknown): v is { [K in keyof S]: Checked<S[K]> } =>
-    typeof v === "object" && v !== null && Object.keys(v).length === Object.keys(shape).length &&
+    typeof v === "object" &&
+    v !== null &&
+    Object.keys(v).length === Object.keys(shape).length &&
     Object.entries(shape).every(([key, check]) => check((v as Record<string, unknown>)[key]));
 
 export const MOST_PIECES = 30;
@@ -81,17 +95,30 @@ export interface Example {
   credit: string;
   units: Record<string, string>;
   spec: Partial<Spec>;
+  tau?: number;
   offer?: Prior;
 }
 
-export const { blank, examples } = embedded<{ blank: Settings; examples: Record<string, Example> }>("catalogue");
+export const { blank, examples } = embedded<{ blank: Settings; examples: Record<string, Example> }>(
+  "catalogue",
+);
 
-export const exampleSettings = (name: string): Settings => ({ ...blank, spec: { ...blank.spec, ...examples[name]?.spec } });
+export const exampleSettings = (name: string): Settings => ({
+  ...blank,
+  tau: examples[name]?.tau ?? blank.tau,
+  spec: { ...blank.spec, ...examples[name]?.spec },
+});
 
-export const plainPredictor = (name: string): Predictor => ({ name, form: "plain", pieces: 4, baseline: null });
+export const plainPredictor = (name: string): Predictor => ({
+  name,
+  form: "plain",
+  pieces: 4,
+  baseline: null,
+});
 
 /** The pairs, with `key` set to `value`. Column names are unsafe as the keys of an object. */
-export const withPair = (pairs: [string, string][], key: string, value: string): [string, string][] => [
-  ...pairs.filter(([other]) => other !== key),
-  [key, value],
-];
+export const withPair = (
+  pairs: [string, string][],
+  key: string,
+  value: string,
+): [string, string][] => [...pairs.filter(([other]) => other !== key), [key, value]];

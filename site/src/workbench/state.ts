@@ -21,7 +21,13 @@ export const view = signal(blank.view);
 export const beliefs = signal(blank.beliefs);
 
 export const settings = computed(
-  (): Settings => ({ tau: tau.value, reading: reading.value, spec: spec.value, view: view.value, beliefs: beliefs.value }),
+  (): Settings => ({
+    tau: tau.value,
+    reading: reading.value,
+    spec: spec.value,
+    view: view.value,
+    beliefs: beliefs.value,
+  }),
 );
 
 export function adopt(next: Settings): void {
@@ -38,7 +44,12 @@ export function edit<T>(target: Signal<T>, change: Partial<T>): void {
   target.value = { ...target.value, ...change };
 }
 
-const opening = embedded<{ table: TableSummary; model: ModelSummary; points: Points; frame: Frame }>("opening");
+const opening = embedded<{
+  table: TableSummary;
+  model: ModelSummary;
+  points: Points;
+  frame: Frame;
+}>("opening");
 export const table = signal(opening.table);
 export const model = signal(opening.model);
 export const points = signal(opening.points);
@@ -48,16 +59,24 @@ export interface Revision {
   tau: number;
   spec: Settings["spec"];
   view: Settings["view"];
+  cases: Blob | null;
 }
-export const revision = computed((): Revision => ({ tau: tau.value, spec: spec.value, view: view.value }));
+/** The file of cases to predict. */
+export const casesFile = signal<Blob | null>(null);
+export const revision = computed(
+  (): Revision => ({ tau: tau.value, spec: spec.value, view: view.value, cases: casesFile.value }),
+);
+/** The build worked out every part in full for this one. */
+export const openingRevision = revision.peek();
 
 type Parts = { [Name in keyof Frame]: Signal<{ value: Frame[Name]; revision: Revision } | null> };
 export const parts = Object.fromEntries(
-  Object.entries(opening.frame).map(([name, value]) => [name, signal({ value, revision: revision.peek() })]),
+  Object.entries(opening.frame).map(([name, value]) => [
+    name,
+    signal({ value, revision: openingRevision }),
+  ]),
 ) as Parts;
 export const PART_NAMES = Object.keys(parts) as (keyof Frame)[];
 
 /** Why the chosen model cannot be fitted. */
 export const problem = signal("");
-/** The file of cases to predict. */
-export const casesFile = signal<Blob | null>(null);

@@ -7,7 +7,14 @@ import { clear, createStore, delMany, get, keys, set, setMany } from "idb-keyval
 import { decodePoints, pointsCsv } from "../playground/points";
 import { demand, fragment, readAddress, VERSION, writeAddress } from "../ui/address";
 import { notify } from "../ui/dom";
-import { blank, exampleSettings, examples, isSettings, plainPredictor, type Settings } from "./settings";
+import {
+  blank,
+  exampleSettings,
+  examples,
+  isSettings,
+  plainPredictor,
+  type Settings,
+} from "./settings";
 import * as state from "./state";
 import { open, report } from "./sync";
 
@@ -30,12 +37,23 @@ async function save({ source, settings }: Work<state.OwnFile>): Promise<void> {
     if (warned === source.id) return;
     savedFile = source.id;
     const file = { v: VERSION, id: source.id, name: source.name, content: source.content };
-    await setMany([["file", file], [key, choices]], store);
-    await delMany((await keys(store)).filter((other) => other !== "file" && other !== key), store);
+    await setMany(
+      [
+        ["file", file],
+        [key, choices],
+      ],
+      store,
+    );
+    await delMany(
+      (await keys(store)).filter((other) => other !== "file" && other !== key),
+      store,
+    );
   } catch {
     savedFile = "";
     warned = source.id;
-    notify("The browser's storage is full or blocked, so this work will not survive a reload. It is safe while this tab stays open; export what you need.");
+    notify(
+      "The browser's storage is full or blocked, so this work will not survive a reload. It is safe while this tab stays open; export what you need.",
+    );
   }
 }
 
@@ -45,11 +63,16 @@ async function restore(): Promise<Work<state.OwnFile> | null> {
     if (!file) return null;
     const { settings } = (await get(`settings ${file.id}`, store)) ?? {};
     if (file.v !== VERSION || !isSettings(settings)) {
-      notify("The saved work comes from a newer version, or is damaged. It has been left as it is.");
+      notify(
+        "The saved work comes from a newer version, or is damaged. It has been left as it is.",
+      );
       return null;
     }
     savedFile = file.id;
-    return { source: { kind: "file", id: file.id, name: file.name, content: file.content }, settings };
+    return {
+      source: { kind: "file", id: file.id, name: file.name, content: file.content },
+      settings,
+    };
   } catch {
     return null; // Storage is blocked. `save` says so if there is ever something to lose.
   }
@@ -57,34 +80,59 @@ async function restore(): Promise<Work<state.OwnFile> | null> {
 
 export async function forget(): Promise<void> {
   const wasSaved = savedFile;
-  if (state.source.peek().kind === "file") await resume({ source: state.openingSource, settings: state.openingSettings });
+  if (state.source.peek().kind === "file")
+    await resume({ source: state.openingSource, settings: state.openingSettings });
   if (state.source.peek().kind === "file") return;
   own.value = null;
   savedFile = "";
   await clear(store).then(
     () => notify("Your file and your choices are gone from this browser.", "done"),
-    () => wasSaved && notify("The browser would not clear its storage. Clear this site's data in its settings."),
+    () =>
+      wasSaved &&
+      notify("The browser would not clear its storage. Clear this site's data in its settings."),
   );
 }
 
-export const resume = ({ source, settings }: Work) => open(source, settings.reading, () => settings).catch(report);
+export const resume = ({ source, settings }: Work) =>
+  open(source, settings.reading, () => settings).catch(report);
 
 function decode(fields: URLSearchParams): Work {
   const [name, text] = [fields.get("data") ?? "", fields.get("model")];
   demand(name === "points" || Object.hasOwn(examples, name), "it names an unknown example");
-  const line = { ...blank, spec: { ...blank.spec, response: "y", predictors: [plainPredictor("x")], taus: [0.1, 0.5, 0.9] } };
+  const line = {
+    ...blank,
+    spec: {
+      ...blank.spec,
+      response: "y",
+      predictors: [plainPredictor("x")],
+      taus: [0.1, 0.5, 0.9],
+    },
+  };
   const settings = text ? JSON.parse(text) : name === "points" ? line : exampleSettings(name);
   demand(isSettings(settings), "its model is damaged");
   if (name !== "points") return { source: { kind: "example", name }, settings };
   const points = decodePoints(fields.get("points") ?? "");
-  return { source: { kind: "points", name: "points.csv", points: points.join(), content: pointsCsv(points) }, settings };
+  return {
+    source: {
+      kind: "points",
+      name: "points.csv",
+      points: points.join(),
+      content: pointsCsv(points),
+    },
+    settings,
+  };
 }
 
 function encode(): string {
   const [source, model] = [state.source.peek(), JSON.stringify(state.settings.peek())];
-  const untouched = source.name === state.openingSource.name && model === JSON.stringify(state.openingSettings);
+  const untouched =
+    source.name === state.openingSource.name && model === JSON.stringify(state.openingSettings);
   if (source.kind === "file" || (untouched && !own.peek())) return "";
-  return fragment(source.kind === "points" ? { data: "points", points: source.points, model } : { data: source.name, model });
+  return fragment(
+    source.kind === "points"
+      ? { data: "points", points: source.points, model }
+      : { data: source.name, model },
+  );
 }
 
 export async function keepWork(): Promise<void> {

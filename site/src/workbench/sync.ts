@@ -1,7 +1,7 @@
 /** Keeps the worker's table and model, and the results on the page, in step with the state. */
 import { batch, effect, type Signal, signal, untracked } from "@preact/signals-core";
 import { ask, Interrupted, loadWorkbooks, oneAtATime, Refusal, ready } from "../python/client";
-import { loadPack } from "../python/packs";
+import { loadPack, unpack } from "../python/packs";
 import { notify } from "../ui/dom";
 import type { Frame, ModelSummary, Points, TableSummary } from "./results";
 import { examples, type Settings, type Spec } from "./settings";
@@ -23,7 +23,7 @@ export function report(error: unknown): void {
 
 export async function contentOf(source: state.Source): Promise<Blob> {
   if (source.kind !== "example") return source.content;
-  const bytes = await loadPack(`data-${source.name}`).catch(() => loadPack(`data-${source.name}`, true)).catch((error) => {
+  const bytes = await unpack(loadPack(`data-${source.name}`)).catch((error) => {
     throw new Refusal(error.message);
   });
   return new Blob([bytes]);
@@ -39,7 +39,11 @@ export async function prepared(content: Blob): Promise<ArrayBuffer> {
 let opening = 0;
 
 /** Read a table. Nothing changes unless that succeeds; then `choose` gives the settings for it. */
-export async function open(source: state.Source, reading: Settings["reading"], choose: (table: TableSummary) => Settings): Promise<void> {
+export async function open(
+  source: state.Source,
+  reading: Settings["reading"],
+  choose: (table: TableSummary) => Settings,
+): Promise<void> {
   const signal = loading.begin();
   const label = `Reading ${examples[source.name]?.label ?? source.name}`;
   loading.progress.value = { label, share: 0 };
@@ -47,7 +51,12 @@ export async function open(source: state.Source, reading: Settings["reading"], c
   try {
     const units = source.kind === "example" ? examples[source.name]?.units : {};
     const data = await prepared(await contentOf(source));
-    const table = await loading.ask<TableSummary>(label, "read", { reading, units }, { data, signal });
+    const table = await loading.ask<TableSummary>(
+      label,
+      "read",
+      { reading, units },
+      { data, signal },
+    );
     held = { table };
     fitting.cancel();
     batch(() => {
@@ -73,7 +82,8 @@ async function refit(spec: Spec): Promise<void> {
   deepening.cancel();
   const mine = held;
   try {
-    if (!spec.response) throw new Refusal("This table has no column of numbers to model. Check how it was read.");
+    if (!spec.response)
+      throw new Refusal("This table has no column of numbers to model. Check how it was read.");
     const model = await fitting.ask<ModelSummary>("Fitting", "fit", { spec });
     if (held !== mine) return;
     batch(() => {
@@ -92,7 +102,7 @@ async function refit(spec: Spec): Promise<void> {
 export async function refresh(names: (keyof Frame)[]): Promise<void> {
   const [revision, mine] = [state.revision.peek(), held];
   const { tau, view } = revision;
-  if (fitted.peek() !== revision.spec) return;
+  if (fitted.peek() !== revision.spec || revision === state.openingRevision) return;
   const layout = JSON.stringify([view.x, view.split, view.across, view.deep]);
   const moved = layout !== held.points;
   const wanted = [...new Set([...names, ...(moved ? (["lines", "planes"] as const) : [])])];
@@ -105,7 +115,8 @@ export async function refresh(names: (keyof Frame)[]): Promise<void> {
     held.points = layout;
     batch(() => {
       if (points) state.points.value = points;
-      for (const name of wanted) (state.parts[name] as Signal<unknown>).value = { value: frame[name], revision };
+      for (const name of wanted)
+        (state.parts[name] as Signal<unknown>).value = { value: frame[name], revision };
     });
   } catch (error) {
     if (held === mine) throw error;
@@ -126,7 +137,8 @@ async function catchUp(): Promise<void> {
     return open(state.source.peek(), state.reading.peek(), () => state.settings.peek());
   }
   if (held.tried !== state.spec.peek()) await refit(state.spec.peek());
-  if (fitted.peek() && (held.cases ?? null) !== state.casesFile.peek()) await loadCases(state.casesFile.peek()).catch(report);
+  if (fitted.peek() && (held.cases ?? null) !== state.casesFile.peek())
+    await loadCases(state.casesFile.peek()).catch(report);
   await refresh([...inView]);
   if (settled) await refresh(state.PART_NAMES.filter((name) => !inView.has(name)));
 }
@@ -146,14 +158,21 @@ export async function deepen(all = true): Promise<void> {
     due = performance.now() + 250;
     sync();
   };
-  await deepening.ask("Working out intervals and checks", "deepen", { tau: state.tau.peek(), everything: all }, { progress });
+  await deepening.ask(
+    "Working out intervals",
+    "deepen",
+    { tau: state.tau.peek(), everything: all },
+    { progress },
+  );
   sync();
 }
 
 export function keepInStep(): void {
   const watcher = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries)
-      for (const name of ((target as HTMLElement).dataset.parts ?? "").split(" ") as (keyof Frame)[])
+      for (const name of ((target as HTMLElement).dataset.parts ?? "").split(
+        " ",
+      ) as (keyof Frame)[])
         inView[isIntersecting ? "add" : "delete"](name);
   });
   for (const section of document.querySelectorAll("[data-parts]")) watcher.observe(section);
@@ -163,18 +182,15 @@ export function keepInStep(): void {
     held = {};
     fitted.value = null;
   });
-  effect(() => {
-    void state.spec.value;
-    untracked(() => fitting.cancel());
-  });
 
   // While the slider moves, only what is in view is computed. The rest follows when it rests.
   let rest = 0;
   effect(() => {
-    void [state.revision.value, state.casesFile.value, ready.value, fitted.value];
+    void [state.revision.value, ready.value, fitted.value];
     settled = false;
     clearTimeout(rest);
     untracked(() => {
+      if (held.tried !== state.spec.value) fitting.cancel();
       deepening.cancel();
       sync();
     });

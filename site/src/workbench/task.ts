@@ -23,7 +23,12 @@ export class Task {
   }
 
   /** One request of the current run. */
-  async ask<Result, Partial = never>(label: string, name: string, values: object, options: Options<Partial> = {}): Promise<Result> {
+  async ask<Result, Partial = never>(
+    label: string,
+    name: string,
+    values: object,
+    options: Options<Partial> = {},
+  ): Promise<Result> {
     const signal = options.signal ?? this.begin();
     if (!signal.aborted) this.progress.value = { label, share: 0 };
     const progress = (share: number, partial: Partial | null) => {

@@ -10,24 +10,41 @@ import type { Cell, Grid } from "./results";
 export type Option<T> = readonly [value: T, label: string];
 export const named = (names: string[]): Option<string>[] => names.map((name) => [name, name]);
 
-export function menu<T>(label: string, value: T, options: readonly Option<T>[], choose: (value: T) => void) {
-  const changed = (event: Event) => choose((options[(event.target as HTMLSelectElement).selectedIndex] as Option<T>)[0]);
+export function menu<T>(
+  label: string,
+  value: T,
+  options: readonly Option<T>[],
+  choose: (value: T) => void,
+) {
+  const changed = (event: Event) =>
+    choose((options[(event.target as HTMLSelectElement).selectedIndex] as Option<T>)[0]);
   return html`<select aria-label=${label} @change=${changed}>
     ${options.map(([option, text]) => html`<option .selected=${live(option === value)}>${text}</option>`)}
   </select>`;
 }
 
-export const labelled = (label: string, control: unknown) => html`<label class="field"><span>${label}</span>${control}</label>`;
+export const labelled = (label: string, control: unknown) =>
+  html`<label class="field"><span>${label}</span>${control}</label>`;
 
-export const select = <T>(label: string, value: T, options: readonly Option<T>[], choose: (value: T) => void) =>
-  labelled(label, menu(label, value, options, choose));
+export const select = <T>(
+  label: string,
+  value: T,
+  options: readonly Option<T>[],
+  choose: (value: T) => void,
+) => labelled(label, menu(label, value, options, choose));
 
 export const checkbox = (label: string, on: boolean, set: (on: boolean) => void) =>
   html`<label class="check"><input type="checkbox" .checked=${live(on)} @change=${(e: Event) => set(field(e).checked)}><span>${label}</span></label>`;
 
 /** A field for a number in a range. The browser explains any other entry, and nothing changes. */
-export function numberField(label: string, value: number | null, limits: { min?: number; max?: number; step?: number }, set: (value: number) => void) {
-  const changed = (event: Event) => field(event).reportValidity() && set(field(event).valueAsNumber);
+export function numberField(
+  label: string,
+  value: number | null,
+  limits: { min?: number; max?: number; step?: number },
+  set: (value: number) => void,
+) {
+  const changed = (event: Event) =>
+    field(event).reportValidity() && set(field(event).valueAsNumber);
   return labelled(
     label,
     html`<input type="number" required min=${limits.min ?? nothing} max=${limits.max ?? nothing} step=${limits.step ?? "any"}
@@ -36,7 +53,9 @@ export function numberField(label: string, value: number | null, limits: { min?:
 }
 
 export const bullets = (texts: readonly string[], style: string) =>
-  texts.length ? html`<ul class=${style}>${texts.map((text) => html`<li>${text}</li>`)}</ul>` : nothing;
+  texts.length
+    ? html`<ul class=${style}>${texts.map((text) => html`<li>${text}</li>`)}</ul>`
+    : nothing;
 
 const onCanvas = directive(
   class extends Directive {
@@ -47,19 +66,29 @@ const onCanvas = directive(
   },
 );
 
-export function picture(description: string, draw: (canvas: HTMLCanvasElement) => void, id?: string) {
-  const save = (event: Event) => saveImage((event.target as Element).previousElementSibling as HTMLCanvasElement, description.replace(/[^\p{L}\d]+/gu, "-").slice(0, 60));
+export function picture(
+  description: string,
+  draw: (canvas: HTMLCanvasElement) => void,
+  id?: string,
+) {
+  const save = (event: Event) =>
+    saveImage(
+      (event.target as Element).previousElementSibling as HTMLCanvasElement,
+      description.replace(/[^\p{L}\d]+/gu, "-").slice(0, 60),
+    );
   return html`<div class="chart"><canvas id=${id ?? nothing} role="img" aria-label=${description} ${onCanvas(draw)}></canvas>
     <button class="quiet save control" aria-label="Save as PNG: ${description}" @click=${save}>PNG</button></div>`;
 }
 
-export const chart = (description: string, scene: Scene, id?: string) => picture(description, (canvas) => drawChart(canvas, scene), id);
+export const chart = (description: string, scene: Scene, id?: string) =>
+  picture(description, (canvas) => drawChart(canvas, scene), id);
 
 const content = ({ text, below, tau }: Cell) =>
   html`<span class=${tau ? "tau" : ""} style="--t: ${tau ?? 0}">${text}</span>${below.map((line) => html`<small>${line}</small>`)}`;
 
 export function grid(name: string, { header, rows, caption }: Grid, id?: string) {
-  const style = (cell: Cell, column: number) => (header[column]?.active ? "active" : cell.prose ? "prose" : "");
+  const style = (cell: Cell, column: number) =>
+    header[column]?.active ? "active" : cell.prose ? "prose" : "";
   const row = (cells: Cell[]) => html`<tr class=${cells[0]?.quiet ? "quiet" : ""}>
     ${cells.map((cell, column) => (column ? html`<td class=${style(cell, column)}>${content(cell)}</td>` : html`<th scope="row">${content(cell)}</th>`))}</tr>`;
   return html`<div class="scroll" tabindex="0" role="group" aria-label=${name}><table id=${id ?? nothing}>

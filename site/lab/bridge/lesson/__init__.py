@@ -3,8 +3,10 @@
 from typing import Any
 
 from ..scene import Json
-from . import case, fitting, ideas, pitfalls, spread  # noqa: F401 (they fill FIGURES)
+from . import case, fitting, ideas, pitfalls, spread  # Importing them fills FIGURES.
 from .figure import FIGURES
+
+__all__ = ["FIGURES", "case", "draw", "fitting", "ideas", "pitfalls", "spread"]
 
 
 def draw(name: str, values: Json) -> Any:

@@ -16,7 +16,7 @@ from .figure import Slider, Switch, figure, handle, shown
 
 TAU = 0.75
 STEPS = 80
-X, Y = qr.examples.fan(30, seed=7)
+X, Y = qr.examples.fan(30, seed=14)
 EXACT = qr.fit(X, Y, TAU)
 
 
@@ -37,7 +37,10 @@ def by_hand(left: float, right: float, reveal: bool) -> Json:
     ]
     grips = [handle("left", "y", 0, "walk"), handle("right", "y", 10, "walk")]
     excess = 100 * (loss / EXACT.loss - 1)
-    sentence = f"Your loss is {number(loss)}. The solver's is {number(EXACT.loss)}: you are {short(excess, 2)}% above it."
+    sentence = (
+        f"Your loss is {number(loss)}. The solver's is {number(EXACT.loss)}: you are "
+        f"{short(excess, 2)}% above it."
+    )
     figure_ = chart(axis("x", -0.4, 10.4), axis("y", -6, 25), marks, handles=grips)
     return shown([figure_], sentence, loss=loss, best=EXACT.loss, tau=TAU, n=len(X))
 
@@ -51,7 +54,8 @@ def _contours() -> list[Json]:
     rings = []
     for factor in (3.6, 2.8, 2.2, 1.75, 1.4, 1.18, 1.05):
         reach = np.array([np.interp(factor * EXACT.loss, along, radius) for along in losses])
-        rings.append(mark("area", *(EXACT.coef + reach[:, None] * rays).T, 0.5, alpha=0.075))
+        intercepts, slopes = (EXACT.coef + reach[:, None] * rays).T
+        rings.append(mark("area", intercepts, slopes, 0.5, alpha=0.075))
     return rings
 
 
@@ -68,12 +72,14 @@ def _hops() -> Floats:
 
 
 @figure(
-    rate=Slider("Step size", 0.2, -1.5, 1, 0.1),
+    rate=Slider("Step size", 0, -1.5, 1, 0.1),
     decay=Slider("Decay", 0.1, 0, 0.5, 0.01),
     standardise=Switch("Standardise x and y", True),
 )
 def descent(rate: float, decay: float, standardise: bool) -> Json:
-    walked = qr.fit_subgradient(X, Y, TAU, steps=STEPS, rate=10**rate, decay=decay, standardise=standardise)
+    walked = qr.fit_subgradient(
+        X, Y, TAU, steps=STEPS, rate=10**rate, decay=decay, standardise=standardise
+    )
     assert walked.trace is not None
     path, hops = walked.trace.coef.T, _hops().T
     surface = [
@@ -82,18 +88,41 @@ def descent(rate: float, decay: float, standardise: bool) -> Json:
         dots(hops[0], hops[1], TAU, size=4),
         line(path[0], path[1], "walk", width=1.2),
         dots(path[0], path[1], "walk", size=2),
-        mark("rings", *walked.coef, "ink", size=6),
-        dots(*path[:, 0], "ink", size=4, tag="start"),
+        mark("rings", walked.coef[0], walked.coef[1], "ink", size=6),
+        dots(path[0, 0], path[1, 0], "ink", size=4, tag="start"),
     ]
     excess = np.maximum(100 * (walked.trace.loss / EXACT.loss - 1), 0.01)
     best = walked.trace.best
-    curve = [line(np.arange(STEPS + 1), excess, "walk", width=1.6), mark("rings", best, excess[best], "ink", size=6)]
+    curve = [
+        line(np.arange(STEPS + 1), excess, "walk", width=1.6),
+        mark("rings", best, excess[best], "ink", size=6),
+    ]
     charts = [
-        chart(axis("intercept", -6, 14), axis("slope", -1.2, 3.2), surface, title="Loss surface: descent (green), exact hops"),
-        chart(axis("step", 0, STEPS), axis("% above the lowest loss", 0.005, 2000, scale="log"), curve, title="Loss by step; the best is ringed"),
+        chart(
+            axis("intercept", -4, 12),
+            axis("slope", -0.7, 2.7),
+            surface,
+            title="Loss surface: descent (green), exact hops",
+        ),
+        chart(
+            axis("step", 0, STEPS),
+            axis("% above the lowest loss", 0.005, 2000, scale="log"),
+            curve,
+            title="Loss by step; the best is ringed",
+        ),
     ]
     sentence = (
-        f"The last step is {short(excess[-1], 2)}% above the lowest loss, and the best one, step {best}, "
-        f"is {short(excess[best], 2)}% above. The exact solver lands on it in {counted(hops.shape[1] - 1, 'hop')}."
+        f"The last step is {short(excess[-1], 2)}% above the lowest loss, and "
+        f"the best one, step {best}, "
+        f"is {short(excess[best], 2)}% above. The exact solver lands on it in "
+        f"{counted(hops.shape[1] - 1, 'hop')}."
     )
-    return shown(charts, sentence, {"rate": short(10**rate, 2)}, last=excess[-1], best=excess[best], hops=hops.shape[1] - 1, steps=STEPS)
+    return shown(
+        charts,
+        sentence,
+        {"rate": short(10**rate, 2)},
+        last=excess[-1],
+        best=excess[best],
+        hops=hops.shape[1] - 1,
+        steps=STEPS,
+    )

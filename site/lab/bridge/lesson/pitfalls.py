@@ -26,14 +26,29 @@ def _slopes(error: float) -> tuple[Floats, Floats, Floats]:
 @figure(error=Slider("Error in measuring y", 0, 0, 10, 0.5))
 def mismeasured(error: float) -> Json:
     x, y, coef = _slopes(error)
-    lines = [line(ENDS, heights(coef[k], ENDS), TAUS[k], width=2.2, label=f"{TAUS[k]:g}") for k in (0, 4, 8)]
-    slopes = [line(TAUS, _slopes(0)[2][:, 1], "muted", dash=[2, 4], width=1.5, label="no error"), line(TAUS, coef[:, 1], "ramp", width=2.5)]
+    lines = [
+        line(ENDS, heights(coef[k], ENDS), TAUS[k], width=2.2, label=f"{TAUS[k]:g}")
+        for k in (0, 4, 8)
+    ]
+    slopes = [
+        line(TAUS, _slopes(0)[2][:, 1], "muted", dash=[2, 4], width=1.5, label="no error"),
+        line(TAUS, coef[:, 1], "ramp", width=2.5),
+    ]
     charts = [
-        chart(axis("x", 0, 10), axis("y, as measured", -25, 38), [dots(x[:120], y[:120], size=2.8, alpha=0.5), *lines]),
+        chart(
+            axis("x", 0, 10),
+            axis("y, as measured", -25, 38),
+            [dots(x[:120], y[:120], size=2.8, alpha=0.5), *lines],
+        ),
         chart(axis("τ", 0, 1), axis("slope", -0.5, 2.1), slopes),
     ]
     low, high = coef[[0, -1], 1]
-    return shown(charts, f"The slopes at 0.1 and 0.9 are {fixed(low, 2)} and {fixed(high, 2)}: {fixed(high - low, 2)} apart.", apart=high - low)
+    return shown(
+        charts,
+        f"The slopes at 0.1 and 0.9 are {fixed(low, 2)} and {fixed(high, 2)}: "
+        f"{fixed(high - low, 2)} apart.",
+        apart=high - low,
+    )
 
 
 @figure(tau=Slider("τ", 0.99, 0.5, 0.99, 0.01), n=Slider("Points in each sample", 30, 30, 600, 30))
@@ -43,8 +58,16 @@ def extreme(tau: float, n: int) -> Json:
     marks = [line(ENDS, y, tau, width=1.2, alpha=0.4) for y in heights(coef, ENDS)]
     marks.append(line(ENDS, heights(truth, ENDS), "ink", width=2.2, label="truth"))
     miss = float(np.abs(heights(coef - truth, np.arange(11))).mean())
-    sentence = f"About {short(n * (1 - tau), 2)} of the {n} points lie above the true line. The fitted lines miss it by {fixed(miss, 2)} on average."
-    return shown([chart(axis("x", 0, 10), axis("y", -1, 16), marks)], sentence, miss=miss, beyond=n * (1 - tau))
+    sentence = (
+        f"About {short(n * (1 - tau), 2)} of the {n} points lie above the true line. The fitted "
+        f"lines miss it by {fixed(miss, 2)} on average."
+    )
+    return shown(
+        [chart(axis("x", 0, 10), axis("y", -1, 16), marks)],
+        sentence,
+        miss=miss,
+        beyond=n * (1 - tau),
+    )
 
 
 @figure(correlation=Slider("Correlation of the two predictors", 0, 0, 0.99, 0.01))
@@ -55,7 +78,10 @@ def collinear(correlation: float) -> Json:
         slopes.append(qr.fit(np.c_[first, second], first + second + noise).coef[1:])
     a, b = np.array(slopes).T
     marks = [dots(a, b, 0.5, size=4, alpha=0.6), mark("crosses", 1, 1, "ink", size=6)]
-    sentence = f"From sample to sample, each slope varies by {fixed(a.std(), 2)}, and their sum by {fixed((a + b).std(), 2)}."
+    sentence = (
+        f"From sample to sample, each slope varies by {fixed(a.std(), 2)}, and their sum "
+        f"by {fixed((a + b).std(), 2)}."
+    )
     figure_ = chart(axis("first slope", -1.5, 3.5), axis("second slope", -1.5, 3.5), marks)
     return shown([figure_], sentence, each=a.std(), together=(a + b).std())
 
@@ -74,12 +100,30 @@ def crowded(penalty: float) -> Json:
     coef, fitted, fresh = _penalised(penalty)
     terms, penalties = np.arange(1, 31), [step / 50 for step in range(16)]
     losses = np.array([_penalised(value)[1:] for value in penalties]).T
-    stems = [sticks(terms, 0, coef, 0.5, width=2), dots(terms, coef, 0.5, size=3), mark("crosses", terms[:3], [2, -1.5, 1], "ink", size=4)]
-    curves = [line(penalties, losses[0], "muted", width=2, label="fitted"), line(penalties, losses[1], 0.5, width=2.2, label="fresh")]
+    stems = [
+        sticks(terms, 0, coef, 0.5, width=2),
+        dots(terms, coef, 0.5, size=3),
+        mark("crosses", terms[:3], [2, -1.5, 1], "ink", size=4),
+    ]
+    curves = [
+        line(penalties, losses[0], "muted", width=2, label="fitted"),
+        line(penalties, losses[1], 0.5, width=2.2, label="fresh"),
+    ]
     charts = [
-        chart(axis("predictor (× marks the three real effects)", 0, 31), axis("coefficient", -2.4, 2.9), stems),
-        chart(axis("penalty", -0.01, 0.31), axis("loss", 0, 1.1 * losses.max()), [*curves, dots(penalty, [fitted, fresh], "ink", size=4.5)]),
+        chart(
+            axis("predictor (× marks the three real effects)", 0, 31),
+            axis("coefficient", -2.4, 2.9),
+            stems,
+        ),
+        chart(
+            axis("penalty", -0.01, 0.31),
+            axis("loss", 0, 1.1 * losses.max()),
+            [*curves, dots(penalty, [fitted, fresh], "ink", size=4.5)],
+        ),
     ]
     used = int(np.count_nonzero(coef))
-    sentence = f"{used} of the 30 predictors are used. The loss is {fixed(fitted, 2)} on the fitted rows and {fixed(fresh, 2)} on fresh ones."
+    sentence = (
+        f"{used} of the 30 predictors are used. The loss is {fixed(fitted, 2)} on the fitted "
+        f"rows and {fixed(fresh, 2)} on fresh ones."
+    )
     return shown(charts, sentence, used=used, fitted=fitted, fresh=fresh)

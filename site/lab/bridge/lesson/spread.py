@@ -17,10 +17,15 @@ def fan(widening: float) -> Json:
     x, y = qr.examples.fan(1000, 1, widening)
     new_x, new_y = qr.examples.fan(4000, 2, widening)
     quantiles, mean = qr.fit_quantiles(x, y, [0.1, 0.9]), qr.ols(x, y)
-    charts, facts = [], {}
+    charts = []
+    facts: Json = {}
+
+    def constant_band(at: Floats) -> Floats:
+        return mean.quantiles(at, [0.1, 0.9])
+
     for name, title, edges in (
         ("fan", "Quantile lines, 0.1 to 0.9", quantiles.predict),
-        ("ols", "OLS's 80% band", lambda at: mean.quantiles(at, [0.1, 0.9])),
+        ("ols", "OLS's 80% band", constant_band),
     ):
         lower, upper = edges(new_x).T
         inside = (lower <= new_y) & (new_y <= upper)
@@ -30,13 +35,19 @@ def fan(widening: float) -> Json:
         lines = [line(ENDS, low, 0.1, width=2), line(ENDS, high, 0.9, width=2)]
         marks = [
             band(ENDS, low, high, 0.5 if name == "fan" else "ink", 0.1),
-            *(dots(new_x[:160][which], new_y[:160][which], size=2.8, alpha=alpha) for which, alpha in ((inside[:160], 0.3), (~inside[:160], 1))),
+            *(
+                dots(new_x[:160][which], new_y[:160][which], size=2.8, alpha=alpha)
+                for which, alpha in ((inside[:160], 0.3), (~inside[:160], 1))
+            ),
             *(lines if name == "fan" else [mean_line(ENDS, edge, None) for edge in (low, high)]),
             dots([10 / 6], 29, size=0, tag=f"{percent(left)} inside"),
             dots([50 / 6], 29, size=0, tag=f"{percent(right)} inside"),
         ]
         charts.append(chart(axis("x", 0, 10), axis("y", -16, 35), marks, title=title))
-    sentence = "Of fresh points in the left and right thirds, the quantile band holds {} and {}; OLS's band holds {} and {}."
+    sentence = (
+        "Of fresh points in the left and right thirds, the quantile band holds {} and "
+        "{}; OLS's band holds {} and {}."
+    )
     return shown(charts, sentence.format(*map(percent, facts.values())), **facts)
 
 
@@ -48,11 +59,16 @@ def crossing(n: int, rearrange: bool) -> Json:
     meetings = [c for c in qr.crossings(fits.coef) if 0 < c.x < 10]
     grid = np.array([0, *(c.x for c in meetings), 10])
     curves = fits.predict(grid, rearrange=rearrange).T
-    marks = [dots(x, y, size=3.2, alpha=0.6), *(line(grid, c, t, width=2.2, label=f"{t:g}") for t, c in zip(taus, curves, strict=True))]
+    marks = [
+        dots(x, y, size=3.2, alpha=0.6),
+        *(line(grid, c, t, width=2.2, label=f"{t:g}") for t, c in zip(taus, curves, strict=True)),
+    ]
     marks.append(mark("crosses", grid[1:-1], [c.y for c in meetings], "ink", size=3.5))
 
     def summed(predictions: Floats) -> float:
-        return sum(qr.pinball_loss(y, column, tau) for column, tau in zip(predictions.T, taus, strict=True))
+        return sum(
+            qr.pinball_loss(y, column, tau) for column, tau in zip(predictions.T, taus, strict=True)
+        )
 
     raw, mended = summed(fits.predict(x, rearrange=False)), summed(fits.predict(x))
     disorder = int((np.diff(fits.predict(x, rearrange=rearrange)) < -1e-9).any(axis=1).sum())
@@ -76,15 +92,36 @@ def judging(pieces: int) -> Json:
     model = qr.Model(seen, "y", ["x"], splines={"x": pieces} if pieces > 1 else None)
     fit, grid = model.fit([tau])[0], np.linspace(0, 10, 100)
     predicted = model.predict(fit, unseen).values
-    held = qr.pinball_loss(unseen["y"], predicted, tau), qr.pseudo_r2(unseen["y"], predicted, tau), qr.coverage(unseen["y"], predicted)
+    held = (
+        qr.pinball_loss(unseen["y"], predicted, tau),
+        qr.pseudo_r2(unseen["y"], predicted, tau),
+        qr.coverage(unseen["y"], predicted),
+    )
     curve = line(grid, model.predict(fit, {"x": grid}).values, tau, width=2.5)
     frame = axis("x", -0.2, 10.2), axis("y", -2, 13)
     charts = [
-        chart(*frame, [dots(seen["x"], seen["y"], size=3.5), curve], title="The 50 points it was fitted to"),
-        chart(*frame, [dots(unseen["x"][::16], unseen["y"][::16], size=2.8, alpha=0.5), curve], title="Fresh points"),
+        chart(
+            *frame,
+            [dots(seen["x"], seen["y"], size=3.5), curve],
+            title="The 50 points it was fitted to",
+        ),
+        chart(
+            *frame,
+            [dots(unseen["x"][::16], unseen["y"][::16], size=2.8, alpha=0.5), curve],
+            title="Fresh points",
+        ),
     ]
     sentence = (
-        f"Fitted: loss {fixed(fit.loss)}, pseudo-R² {fixed(fit.pseudo_r2, 2)}, coverage {percent(fit.coverage)}. "
+        f"Fitted: loss {fixed(fit.loss)}, pseudo-R² {fixed(fit.pseudo_r2, 2)}, "
+        f"coverage {percent(fit.coverage)}. "
         f"Fresh: loss {fixed(held[0])}, pseudo-R² {fixed(held[1], 2)}, coverage {percent(held[2])}."
     )
-    return shown(charts, sentence, tau=tau, fitted=fit.loss, fresh=held[0], pseudo_r2=held[1], coverage=held[2])
+    return shown(
+        charts,
+        sentence,
+        tau=tau,
+        fitted=fit.loss,
+        fresh=held[0],
+        pseudo_r2=held[1],
+        coverage=held[2],
+    )

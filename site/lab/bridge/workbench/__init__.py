@@ -1,5 +1,6 @@
 """The workbench's requests. The table and the fitted model stay here, in the worker."""
 
+import gc
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -42,6 +43,11 @@ def _study() -> Study:
     return _desk.study
 
 
+def _drop_study() -> None:
+    _desk.study = _desk.cases = None
+    gc.collect()  # A study and its unfinished tasks refer to each other, and hold large arrays.
+
+
 def limits() -> Json:
     return tables.limits(MAX_BYTES)
 
@@ -54,13 +60,14 @@ def read(data: bytes, reading: Json, units: Json) -> Steps[Json]:
     """The table replaces the last one only once it has been read in full."""
     table = yield from tables.read(data, reading, units)
     summary = tables.summary(table)
-    _desk.table, _desk.study, _desk.cases = table, None, None
+    _desk.table = table
+    _drop_study()
     return summary
 
 
 def fit(spec: Json) -> Steps[Json]:
     assert _desk.table is not None
-    _desk.study = _desk.cases = None
+    _drop_study()
     study = Study(_desk.table, spec)
     for index, tau in enumerate(study.taus):
         yield index / len(study.taus)

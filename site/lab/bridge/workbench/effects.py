@@ -19,16 +19,26 @@ PATHS_PER_PAGE = 12
 
 def notes(study: Study, tau: float, _: Json) -> list[str]:
     fan = study.fan(tau)
-    doubts = [note for fit in fan if fit.tau in study.intervals for note in study.intervals[fit.tau].notes]
-    return list(dict.fromkeys(study.keep("notes", None, lambda: study.model.notes) + fan.notes + doubts))
+    doubts = [
+        note for fit in fan if fit.tau in study.intervals for note in study.intervals[fit.tau].notes
+    ]
+    return list(
+        dict.fromkeys(study.keep("notes", None, lambda: study.model.notes) + fan.notes + doubts)
+    )
 
 
 def _column(coef: Any, found: qr.Intervals | None) -> list[Json]:
     if found is None:
         return [cell(words.number(value, 6), "…", "") for value in coef]
     return [
-        cell(words.number(value, 6), words.span(lower, upper), f"SE {words.number(se, 3)}, {words.p_value(p)}" if se > 0 else "")
-        for value, lower, upper, se, p in zip(coef, found.lower, found.upper, found.se, found.p_value, strict=True)
+        cell(
+            words.number(value, 6),
+            words.span(lower, upper),
+            f"SE {words.number(se, 3)}, {words.p_value(p)}" if se > 0 else "",
+        )
+        for value, lower, upper, se, p in zip(
+            coef, found.lower, found.upper, found.se, found.p_value, strict=True
+        )
     ]
 
 
@@ -41,7 +51,8 @@ def table(study: Study, tau: float, _: Json) -> Json:
         "header": [cell("Term"), *header, cell("OLS")],
         "rows": [[cell(name), *cells] for name, *cells in zip(fan.names, *columns, strict=True)],
         "caption": (
-            f"Under each coefficient: its {study.level_text} confidence interval, standard error and "
+            f"Under each coefficient: its {study.level_text} confidence "
+            "interval, standard error and "
             f"p-value ({study.how.label}; for OLS, normal theory)."
         ),
     }
@@ -52,7 +63,12 @@ def paths(study: Study, tau: float, view: Json) -> Json:
     taus = [level for level in sorted({*GRID, *study.taus}) if level in study.fits]
     coef = np.array([study.fits[level].coef for level in taus])
     blank = np.full((2, coef.shape[1]), np.nan)
-    ends = np.array([[(i := study.intervals[t]).lower, i.upper] if t in study.intervals else blank for t in taus])
+    ends = np.array(
+        [
+            [(i := study.intervals[t]).lower, i.upper] if t in study.intervals else blank
+            for t in taus
+        ]
+    )
     names, mean = study.design.names, study.mean_intervals
     order = [*range(1, len(names)), 0]
     pages = -(-len(order) // PATHS_PER_PAGE)
@@ -83,8 +99,13 @@ def slopes(study: Study, _: float, __: Json) -> list[str]:
     def test() -> list[str]:
         found = compare([study.uncertainty[tau] for tau in study.taus], study.model.groups)
         joint = found.joint
-        method = f" F({joint.df[0]}, {joint.df[1]}) = {words.number(joint.statistic)}; {found.method}."
-        return [joint.sentence + method * (joint.statistic >= 0), *(one.sentence for one in found.each.values())]
+        method = (
+            f" F({joint.df[0]}, {joint.df[1]}) = {words.number(joint.statistic)}; {found.method}."
+        )
+        return [
+            joint.sentence + method * (joint.statistic >= 0),
+            *(one.sentence for one in found.each.values()),
+        ]
 
     sentences: list[str] = study.keep("slopes", None, test)
     return sentences
@@ -102,14 +123,26 @@ def _steps(variable: Variable) -> list[tuple[str, float, float]]:
     name, at = variable.name, variable.typical
     if variable.levels:
         base = variable.levels[variable.baseline]
-        return [(f"With {name} = {variable.levels[k]} instead of {base}", variable.baseline, k) for k in variable.contrasts]
+        return [
+            (f"With {name} = {variable.levels[k]} instead of {base}", variable.baseline, k)
+            for k in variable.contrasts
+        ]
     if variable.knots:
         pairs = pairwise(variable.knots)
-        return [(f"As {name} goes from {show(a, variable.kind)} to {show(b, variable.kind)}", a, b) for a, b in pairs]
+        return [
+            (f"As {name} goes from {show(a, variable.kind)} to {show(b, variable.kind)}", a, b)
+            for a, b in pairs
+        ]
     if variable.log:
         return [(f"For each 10% rise in {name}", at, 1.1 * at)]
     if variable.kind == "date":
-        return [(f"For each {variable.unit} later in {name}", at, at + (365.25 if variable.unit == "year" else 1))]
+        return [
+            (
+                f"For each {variable.unit} later in {name}",
+                at,
+                at + (365.25 if variable.unit == "year" else 1),
+            )
+        ]
     extent = variable.high - variable.low
     step = 1.0 if 1 <= extent <= 500 or not extent else 10 ** np.floor(np.log10(extent / 5))
     unit = variable.unit.removesuffix("s") if step == 1 else variable.unit
@@ -120,21 +153,36 @@ def _changes(study: Study) -> tuple[list[str], Any, Any]:
     """One change for each step of each predictor, and for each level that it interacts with."""
     variables, changes = study.model.variables, []
     for name, variable in variables.items():
-        partners = [variables[b] for pair in study.spec["interactions"] for a, b in (pair, pair[::-1]) if a == name]
+        partners = [
+            variables[b]
+            for pair in study.spec["interactions"]
+            for a, b in (pair, pair[::-1])
+            if a == name
+        ]
         split = next((p for p in partners if 0 < len(p.levels) <= 6), None)
         for level in range(len(split.levels)) if split else [0]:
             given = {split.name: level} if split else {}
             at = [(p, given.get(p.name, p.typical)) for p in partners]
-            where = " and ".join(f"{p.name} is {p.levels[int(v)] if p.levels else show(v, p.kind)}" for p, v in at)
+            where = " and ".join(
+                f"{p.name} is {p.levels[int(v)] if p.levels else show(v, p.kind)}" for p, v in at
+            )
             changes += [
-                Change(f"{text}{', where ' * bool(where)}{where}", given | {name: a}, given | {name: b})
+                Change(
+                    f"{text}{', where ' * bool(where)}{where}", given | {name: a}, given | {name: b}
+                )
                 for text, a, b in _steps(variable)
             ]
 
     def terms(cases: list[Json]) -> Any:
-        return study.typical(len(cases), {n: [c.get(n, v.typical) for c in cases] for n, v in variables.items()})
+        return study.typical(
+            len(cases), {n: [c.get(n, v.typical) for c in cases] for n, v in variables.items()}
+        )
 
-    return [c.words for c in changes], terms([c.before for c in changes]), terms([c.after for c in changes])
+    return (
+        [c.words for c in changes],
+        terms([c.before for c in changes]),
+        terms([c.after for c in changes]),
+    )
 
 
 def sentences(study: Study, tau: float, _: Json) -> list[Json]:
@@ -144,13 +192,19 @@ def sentences(study: Study, tau: float, _: Json) -> list[Json]:
     model, fit, found = study.model, study.fit(tau), study.intervals.get(tau)
     ends = found.band(after, before) if found else np.full((len(texts), 2), np.nan)
     effects = np.c_[fit.predict(after) - fit.predict(before), ends]
-    effects, unit = (100 * (model.restore(effects) - 1), "%") if model.log else (effects, model.unit)
+    effects, unit = (
+        (100 * (model.restore(effects) - 1), "%") if model.log else (effects, model.unit)
+    )
     out = []
     for text, (effect, lower, upper) in zip(texts, effects.tolist(), strict=True):
         size = f"{words.amount(abs(effect), unit)} {'higher' if effect > 0 else 'lower'}"
         signed = [("+" if end > 0 else "") + words.amount(end, unit) for end in (lower, upper)]
         doubt = ", so it could be either way" * (lower < 0 < upper)
-        interval = f" ({study.level_text} interval: {signed[0]} to {signed[1]}{doubt})" * (lower < upper)
+        interval = f" ({study.level_text} interval: {signed[0]} to {signed[1]}{doubt})" * (
+            lower < upper
+        )
         lead = f"{text}, the {words.percentile(tau)} of {model.response} is "
-        out.append({"lead": lead, "effect": size if effect else "unchanged", "rest": f"{interval}."})
+        out.append(
+            {"lead": lead, "effect": size if effect else "unchanged", "rest": f"{interval}."}
+        )
     return out

@@ -15,7 +15,11 @@ from .study import FOLDS, MOST_ROWS_HELD_OUT, Study, model_options
 
 def _inert(text: str) -> str:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") or text[:1] in ("\t", "\r") else text
+    return (
+        f"'{text}"
+        if text.lstrip()[:1] in ("=", "+", "-", "@") or text[:1] in ("\t", "\r")
+        else text
+    )
 
 
 def _csv(rows: Iterable[Iterable[Any]]) -> str:
@@ -29,13 +33,18 @@ def _numbers(values: Any) -> list[Any]:
 
 
 def coefficients(study: Study, tau: float) -> str:
-    rows: list[Any] = [["term", "tau", "coef", "se", "lower", "upper", "p_value", "level", "method"]]
+    rows: list[Any] = [
+        ["term", "tau", "coef", "se", "lower", "upper", "p_value", "level", "method"]
+    ]
     results = [(fit.tau, fit.coef, study.intervals.get(fit.tau)) for fit in study.fan(tau)]
     for label, coef, found in [*results, ("OLS", study.mean.coef, study.mean_intervals)]:
         errors = [found.se, found.lower, found.upper, found.p_value] if found else []
         columns = [*map(_numbers, [coef, *errors])]
         method = [study.level, found.method] if found else [""] * 5 + ["not computed"]
-        rows += [[_inert(name), label, *cells, *method] for name, *cells in zip(study.design.names, *columns, strict=True)]
+        rows += [
+            [_inert(name), label, *cells, *method]
+            for name, *cells in zip(study.design.names, *columns, strict=True)
+        ]
     return _csv(rows)
 
 
@@ -61,7 +70,9 @@ def script(study: Study, tau: float, file: str, reading: Json, beliefs: Json) ->
 
     spec, model = study.spec, study.model
     inference = f"method={study.how.method!r}, seed=0, cluster=model.cluster"
-    held_out = "weights=model.weights" + keywords({"penalty": spec["penalty"], "max_rows": MOST_ROWS_HELD_OUT})
+    held_out = "weights=model.weights" + keywords(
+        {"penalty": spec["penalty"], "max_rows": MOST_ROWS_HELD_OUT}
+    )
     lines = [
         '"""Repeats an analysis from the Quantile Lab workbench. Keep the data file beside it."""',
         "",
@@ -71,9 +82,12 @@ def script(study: Study, tau: float, file: str, reading: Json, beliefs: Json) ->
         "",
         "import qr_core as qr",
         "",
-        f"table = qr.read_table(Path(__file__).parent / {file!r}{keywords(tables.options(reading))})",
-        f"model = qr.Model(table, {spec['response']!r}, {list(model.variables)!r}{keywords(model_options(spec))})",
-        f"taus, level, penalty = {study.fan(tau).taus.tolist()!r}, {study.level!r}, {spec['penalty']!r}",
+        "table = qr.read_table(Path(__file__).parent / "
+        f"{file!r}{keywords(tables.options(reading))})",
+        f"model = qr.Model(table, {spec['response']!r}, "
+        f"{list(model.variables)!r}{keywords(model_options(spec))})",
+        f"taus, level, penalty = {study.fan(tau).taus.tolist()!r}, "
+        f"{study.level!r}, {spec['penalty']!r}",
         "",
         "fan = model.fit(taus, penalty=penalty)",
         'print(fan, end="\\n\\n")',
@@ -89,16 +103,20 @@ def script(study: Study, tau: float, file: str, reading: Json, beliefs: Json) ->
     if len(model.y) >= FOLDS:
         lines += [
             f'print(qr.cross_validate(model.x, model.y, taus, {held_out}), end="\\n\\n")',
-            f'print(qr.conformal(model.x, model.y, {spec["bandLevel"]!r}, {held_out}), end="\\n\\n")',
+            f"print(qr.conformal(model.x, model.y, {spec['bandLevel']!r}, "
+            f'{held_out}), end="\\n\\n")',
         ]
     if model.terms and study.fit(tau).loss:
+        used = bayes.rows_used(study, beliefs)
         weights = "" if model.weights is None else ", weights=model.weights[rows]"
         lines += [
             "",
-            "# The sampler's draws differ between machines, so its figures agree to within Monte Carlo error.",
-            f"rows = np.sort(np.random.default_rng(0).permutation(len(model.y))[:{bayes.rows_used(study, beliefs)}])",
+            "# The sampler's draws differ between machines, so its figures agree to "
+            "within Monte Carlo error.",
+            f"rows = np.sort(np.random.default_rng(0).permutation(len(model.y))[:{used}])",
             "x = {name: values[rows] for name, values in model.x.items()}",
             f"priors = {bayes.priors(study, beliefs)!r}",
-            f"print(qr.bayes(x, model.y[rows], {tau!r}, priors, level=level, draws={beliefs['draws']!r}{weights}))",
+            f"print(qr.bayes(x, model.y[rows], {tau!r}, priors, level=level, "
+            f"draws={beliefs['draws']!r}{weights}))",
         ]
     return "\n".join(lines) + "\n"

@@ -16,7 +16,9 @@ from .study import FOLDS, GRID, MOST_ROWS_HELD_OUT, Study
 def _mean_scorer(study: Study) -> Any:
     """τ → the scores of OLS's normal-theory quantile on the fitted rows."""
     design, y, weights = study.mean.design, study.model.y, study.model.weights
-    residuals = design.residuals(study.mean.white) / (1.0 if design.weights is None else design.weights)
+    residuals = design.residuals(study.mean.white) / (
+        1.0 if design.weights is None else design.weights
+    )
 
     @cache
     def score(tau: float) -> tuple[float, float, float]:
@@ -39,26 +41,46 @@ def judge(study: Study, tau: float, _: Json) -> Json:
         held = study.held_out.get(fit.tau, (None, None))
         counts = "{:,} below, {:,} on, {:,} above".format(*fit.counts)
         for label, fitted, unseen in (
-            (cell(f"τ = {fit.tau:g}", counts, tau=fit.tau), (fit.loss, fit.pseudo_r2, fit.coverage), held[0]),
+            (
+                cell(f"τ = {fit.tau:g}", counts, tau=fit.tau),
+                (fit.loss, fit.pseudo_r2, fit.coverage),
+                held[0],
+            ),
             (cell("OLS + normal noise", quiet=True), mean_score(fit.tau), held[1]),
         ):
             pairs = zip(_texts(fitted), _texts(unseen), strict=True)
             rows.append([label, *(cell(text) for pair in pairs for text in pair)])
-    header = [cell(m, on) for m in ("Loss", "Pseudo-R²", "Coverage") for on in ("fitted", "held out")]
+    header = [
+        cell(m, on) for m in ("Loss", "Pseudo-R²", "Coverage") for on in ("fitted", "held out")
+    ]
 
     taus = [level for level in GRID if level in study.held_out]
     ours, theirs = np.reshape([study.held_out[level][:, 2] for level in taus], (-1, 2)).T
-    marks = [line([0, 1], [0, 1], "muted", width=1), mean_line(taus, theirs), line(taus, ours, "ramp", width=2.2)]
+    marks = [
+        line([0, 1], [0, 1], "muted", width=1),
+        mean_line(taus, theirs),
+        line(taus, ours, "ramp", width=2.2),
+    ]
     if tau in study.held_out:
         marks.append(dots(tau, study.held_out[tau][0, 2], tau, size=5))
 
     n = len(study.model.y)
     crossed = study.keep("crossed", None, lambda: study.fan().crossed_rows)
     sample = f" on a random {MOST_ROWS_HELD_OUT:,} of the rows" * (n > MOST_ROWS_HELD_OUT)
-    caption = f"Held-out figures are from {FOLDS}-fold cross-validation{sample}." if n >= FOLDS else "There are too few rows to hold any out."
+    caption = (
+        f"Held-out figures are from {FOLDS}-fold cross-validation{sample}."
+        if n >= FOLDS
+        else "There are too few rows to hold any out."
+    )
     return {
-        "table": {"header": [cell("Quantile"), *header], "rows": rows, "caption": caption + " The loss is in logs." * study.model.log},
-        "chart": chart(axis("τ", 0, 1), axis("held-out share at or below", 0, 1), marks, title="Calibration"),
+        "table": {
+            "header": [cell("Quantile"), *header],
+            "rows": rows,
+            "caption": caption + " The loss is in logs." * study.model.log,
+        },
+        "chart": chart(
+            axis("τ", 0, 1), axis("held-out share at or below", 0, 1), marks, title="Calibration"
+        ),
         "crossing": (
             f"The chosen quantiles cross in {crossed:,} of {words.counted(n, 'row')}."
             + " Pictures and predictions are rearranged to put them in order." * bool(crossed)

@@ -41,13 +41,20 @@ class Layout:
         self.remarks = []
         rows = np.arange(len(model.y))
         if len(rows) > MOST_DOTS:
-            rows = ((np.arange(MOST_DOTS) + NOISE[:MOST_DOTS]) * (len(rows) / MOST_DOTS)).astype(int)
-            self.remarks.append(f"An even sample of {MOST_DOTS:,} rows is drawn; the fit uses all {len(model.y):,}.")
+            rows = ((np.arange(MOST_DOTS) + NOISE[:MOST_DOTS]) * (len(rows) / MOST_DOTS)).astype(
+                int
+            )
+            self.remarks.append(
+                f"An even sample of {MOST_DOTS:,} rows is drawn; the fit uses all {len(model.y):,}."
+            )
         self.panels = [Panel("", rows, {})]
         if self.split:
             name, codes = self.split.name, model.values[self.split.name].astype(int)
             shown = np.sort(np.argsort(-np.bincount(codes), kind="stable")[:MOST_GROUPS])
-            self.panels = [Panel(f"{name} = {self.split.levels[k]}", rows[codes[rows] == k], {name: k}) for k in shown]
+            self.panels = [
+                Panel(f"{name} = {self.split.levels[k]}", rows[codes[rows] == k], {name: k})
+                for k in shown
+            ]
             if len(shown) < len(self.split.levels):
                 self.remarks.append(f"The {MOST_GROUPS} commonest levels of {name} are shown.")
         self.y_axis = self._response_axis(model.observed[rows])
@@ -64,8 +71,12 @@ class Layout:
         bulk = ordered[len(ordered) // 150 :][: len(ordered) - 2 * (len(ordered) // 150)]
         if 0 < 1.6 * np.ptp(bulk) < np.ptp(ordered):
             found = fitted_axis(label, bulk)
-            outside = np.count_nonzero((ordered < found["domain"][0]) | (ordered > found["domain"][1]))
-            self.remarks.append(f"{words.counted(int(outside), 'far-out point')} of those drawn fall off the axis.")
+            outside = np.count_nonzero(
+                (ordered < found["domain"][0]) | (ordered > found["domain"][1])
+            )
+            self.remarks.append(
+                f"{words.counted(int(outside), 'far-out point')} of those drawn fall off the axis."
+            )
             return found
         return fitted_axis(label, ordered)
 
@@ -75,7 +86,10 @@ class Layout:
             for v in self.study.model.variables.values()
             if not any(v is other for other in (*free, self.split))
         ]
-        holding = f"The fits hold {listed(held, 8)} (the median, or commonest level); the points vary in all."
+        holding = (
+            f"The fits hold {listed(held, 8)} (the median, or commonest level); "
+            "the points vary in all."
+        )
         return " ".join([holding] * bool(held) + self.remarks)
 
 
@@ -93,12 +107,21 @@ def _ruler(variable: Variable | None, steps: int = 60) -> tuple[Json, Floats, Fl
         levels = variable.levels if variable else ("all rows",)
         codes = np.arange(len(levels), dtype=float)
         places = (codes[:, None] + [-0.38, 0.38, np.nan]).ravel()[:-1]
-        found = axis(variable.name if variable else "", -0.6, len(levels) - 0.4, ticks=list(enumerate(levels)))
+        found = axis(
+            variable.name if variable else "",
+            -0.6,
+            len(levels) - 0.4,
+            ticks=list(enumerate(levels)),
+        )
         return found, places, codes.repeat(3)[:-1]
     low, high = variable.low, variable.high
     if variable.log:
         grid = np.geomspace(low, high, steps)
-        return axis(_label(variable.name, variable.unit), low / 1.05, high * 1.05, scale="log"), grid, grid
+        return (
+            axis(_label(variable.name, variable.unit), low / 1.05, high * 1.05, scale="log"),
+            grid,
+            grid,
+        )
     grid = np.linspace(low, high, steps)
     if variable.kind == "date":
         return fitted_axis(variable.name, grid, margin=0.02, scale="date"), grid, grid
@@ -119,18 +142,28 @@ def points(study: Study, view: Json) -> Json:
         if plan.x is None or plan.x.levels:
             x = x + 0.6 * (NOISE[-len(rows) - 1 : -1] - 0.5)
         style = {"size": 3.2, "alpha": 0.6} if len(model.y) < 400 else {"size": 2.2, "alpha": 0.38}
-        charts.append(chart(plan.x_axis, plan.y_axis, [dots(x, model.observed[rows], **style)], title=title))
+        charts.append(
+            chart(plan.x_axis, plan.y_axis, [dots(x, model.observed[rows], **style)], title=title)
+        )
         if plan.across and plan.deep:
             rows = rows[:: 1 + (len(model.y) > MOST_DOTS / 2)]
             place = [model.values[v.name][rows] for v in (plan.across, plan.deep)]
-            clouds.append({"title": title, "colour": f"group{index}", "xyz": [*place, model.observed[rows]]})
+            clouds.append(
+                {"title": title, "colour": f"group{index}", "xyz": [*place, model.observed[rows]]}
+            )
     space = None
     if clouds:
         axes = [_ruler(plan.across)[0], _ruler(plan.deep)[0], plan.y_axis]
         thinned = " Every second one of those rows is drawn here." * (len(model.y) > MOST_DOTS)
         thinned = thinned or " Every second row is drawn." * (len(model.y) > MOST_DOTS / 2)
-        space = {"axes": axes, "clouds": clouds, "caption": plan.caption(plan.across, plan.deep) + thinned}
-    chosen = {key: v and v.name for key in ("x", "split", "across", "deep") for v in [getattr(plan, key)]}
+        space = {
+            "axes": axes,
+            "clouds": clouds,
+            "caption": plan.caption(plan.across, plan.deep) + thinned,
+        }
+    chosen = {
+        key: v and v.name for key in ("x", "split", "across", "deep") for v in [getattr(plan, key)]
+    }
     return {"charts": charts, "caption": plan.caption(plan.x), "space": space, "chosen": chosen}
 
 
@@ -150,7 +183,9 @@ def lines(study: Study, tau: float, view: Json) -> list[list[Json]]:
         few = len(curves) < 8
         for level, y in curves.items():
             if level != tau:
-                marks.append(line(plan.grid, y, level, width=1.6, label=f"{level:g}" if few else None))
+                marks.append(
+                    line(plan.grid, y, level, width=1.6, label=f"{level:g}" if few else None)
+                )
         marks.append(mean_line(plan.grid, restore(study.mean.predict(terms))))
         marks.append(line(plan.grid, curves[tau], tau, width=3, label=f"τ {tau:g}"))
         panels.append(marks)
@@ -164,10 +199,20 @@ def planes(study: Study, tau: float, view: Json) -> Json | None:
     names = plan.across.name, plan.deep.name
     x, y = _ruler(plan.across, MESH)[1], _ruler(plan.deep, MESH)[1]
     given = dict(zip(names, (x.repeat(MESH), np.tile(y, MESH)), strict=True))
-    meshes = study.keep("mesh", plan, lambda: [study.typical(MESH**2, given | p.given) for p in plan.panels])
+    meshes = study.keep(
+        "mesh", plan, lambda: [study.typical(MESH**2, given | p.given) for p in plan.panels]
+    )
     fan = study.fan(tau)
 
     def height(terms: Any) -> Floats:
-        return study.mean.predict(terms) if view["meanPlanes"] else fan.predict(terms)[:, fan.taus == tau]
+        return (
+            study.mean.predict(terms)
+            if view["meanPlanes"]
+            else fan.predict(terms)[:, fan.taus == tau]
+        )
 
-    return {"x": x, "y": y, "z": [study.model.restore(height(m)).reshape(MESH, MESH) for m in meshes]}
+    return {
+        "x": x,
+        "y": y,
+        "z": [study.model.restore(height(m)).reshape(MESH, MESH) for m in meshes],
+    }

@@ -25,7 +25,13 @@ def _typed_value(variable: Variable, text: str | None) -> Any:
     if variable.levels:
         return variable.levels[int(variable.typical)] if text is None else text
     if variable.kind == "number":
-        return variable.typical if text is None else float(text) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text) else np.nan
+        return (
+            variable.typical
+            if text is None
+            else float(text)
+            if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text)
+            else np.nan
+        )
     try:
         return np.datetime64(round(variable.typical * 86400) if text is None else text, "s")
     except ValueError:
@@ -34,10 +40,16 @@ def _typed_value(variable: Variable, text: str | None) -> Any:
 
 def typed(study: Study, tau: float, view: Json) -> Json:
     model, fan, given = study.model, study.fan(tau), dict(view["case"])
-    case = {name: np.array([_typed_value(v, given.get(name))]) for name, v in model.variables.items()}
+    case = {
+        name: np.array([_typed_value(v, given.get(name))]) for name, v in model.variables.items()
+    }
     (values,), flags = model.predict(fan, case)
     out: Json = {"flags": [f"{text}." for text in flags], "quantiles": [], "line": "", "case": ""}
-    out["given"] = "For " + ", ".join(f"{name} = {values[0]}" for name, values in case.items()) + ":" if case else ""
+    out["given"] = (
+        "For " + ", ".join(f"{name} = {values[0]}" for name, values in case.items()) + ":"
+        if case
+        else ""
+    )
     if np.isnan(values).any():
         return out
 
@@ -50,9 +62,14 @@ def typed(study: Study, tau: float, view: Json) -> Json:
     ]
     if found := study.intervals.get(tau):
         (ends,), _ = model.predict(found.band, case)
-        out["line"] = "No honest interval exists here; the notes above say why." if np.isnan(ends).any() else (
-            f"The true {words.percentile(tau)} for such cases lies between {between(ends)}, with "
-            f"{study.level_text} confidence ({found.method})."
+        out["line"] = (
+            "No honest interval exists here; the notes above say why."
+            if np.isnan(ends).any()
+            else (
+                f"The true {words.percentile(tau)} for such cases lies between "
+                f"{between(ends)}, with "
+                f"{study.level_text} confidence ({found.method})."
+            )
         )
     if study.band:
         (ends,), _ = model.predict(study.band, case)
@@ -71,7 +88,9 @@ def read_cases(study: Study, table: qr.Table, data: bytes) -> Steps[qr.Table]:
     kinds = {n: table.columns[names[n]].kind for n in cases if names[n] in study.model.variables}
     if types := {name: kind for name, kind in kinds.items() if cases.columns[name].kind != kind}:
         cases = yield from read_steps(data, types=types)
-    cases = replace(cases, columns={names[n]: replace(c, name=names[n]) for n, c in cases.columns.items()})
+    cases = replace(
+        cases, columns={names[n]: replace(c, name=names[n]) for n, c in cases.columns.items()}
+    )
     study.model.predict(study.fan(), part(cases, slice(1)))  # A missing column is refused here.
     return cases
 
@@ -101,9 +120,20 @@ def listing(study: Study, tau: float, cases: qr.Table) -> Json:
     names, values, cautions = predictions(study, tau, first)
     given = [texts(first.columns[name], slice(None)) for name in study.model.variables]
     rows = [
-        [*(cell(column[row]) for column in given), *(cell(words.number(v, 6)) for v in values[row]), cell(cautions[row], prose=True)]
+        [
+            *(cell(column[row]) for column in given),
+            *(cell(words.number(v, 6)) for v in values[row]),
+            cell(cautions[row], prose=True),
+        ]
         for row in range(first.rows)
     ]
-    caption = f"{words.counted(cases.rows, 'case')}." + f" The first {LISTED} are shown; the download has all." * (cases.rows > LISTED)
+    caption = (
+        f"{words.counted(cases.rows, 'case')}."
+        + f" The first {LISTED} are shown; the download has all." * (cases.rows > LISTED)
+    )
     header = [cell(name) for name in (*study.model.variables, *names, "cautions")]
-    return {"header": header, "rows": rows, "caption": " ".join([caption, *cases.doubts, *cases.notes])}
+    return {
+        "header": header,
+        "rows": rows,
+        "caption": " ".join([caption, *cases.doubts, *cases.notes]),
+    }

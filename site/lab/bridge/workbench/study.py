@@ -33,7 +33,8 @@ def model_options(spec: Json) -> Json:
     """The page's choices as keywords for qr.Model."""
     chosen = spec["predictors"]
     options = {
-        "log": [spec["response"]] * spec["logResponse"] + [p["name"] for p in chosen if p["form"] == "log"],
+        "log": [spec["response"]] * spec["logResponse"]
+        + [p["name"] for p in chosen if p["form"] == "log"],
         "splines": {p["name"]: p["pieces"] for p in chosen if p["form"] == "spline"},
         "categories": [p["name"] for p in chosen if p["form"] == "category"],
         "baselines": {p["name"]: p["baseline"] for p in chosen if p["baseline"] is not None},
@@ -51,7 +52,9 @@ class Study:
         self.level = inputs.share(spec["level"], "The confidence level")
         names = [predictor["name"] for predictor in spec["predictors"]]
         limits: Json = {"max_terms": MAX_TERMS, "max_cells": MAX_CELLS_IN_MODEL}
-        self.model = model = qr.Model(table, spec["response"], names, **model_options(spec), **limits)
+        self.model = model = qr.Model(
+            table, spec["response"], names, **model_options(spec), **limits
+        )
         self.design = make_design(model.x, model.y, model.weights, True, spec["penalty"])
         self.how = settings(self.design, spec["method"], 500, 0, model.cluster)
 
@@ -94,7 +97,10 @@ class Study:
     def typical(self, rows: int, given: Json) -> dict[str, Floats] | Floats:
         """Terms for rows in which every predictor that is not given has its typical value."""
         variables = self.model.variables
-        values = {n: np.broadcast_to(given.get(n, v.typical), rows).astype(float) for n, v in variables.items()}
+        values = {
+            n: np.broadcast_to(given.get(n, v.typical), rows).astype(float)
+            for n, v in variables.items()
+        }
         return self.model.encode(values, rows)
 
     def summary(self) -> Json:
@@ -161,4 +167,6 @@ class Study:
         if len(model.y) >= FOLDS:
             data = shuffled(model.x, model.y, model.weights, 0, FOLDS, MOST_ROWS_HELD_OUT)
             found = yield from validate(data, np.array(taus), FOLDS, True, self.design.penalty)
-            self.held_out |= zip(taus, np.moveaxis([found.quantile, found.ols], 2, 0), strict=True)
+            self.held_out |= zip(
+                taus, np.array([found.quantile, found.ols]).transpose(2, 0, 1), strict=True
+            )

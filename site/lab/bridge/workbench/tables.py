@@ -33,7 +33,9 @@ def options(reading: Json) -> Json:
 
 def read(data: bytes, reading: Json, units: Json) -> Steps[qr.Table]:
     table = yield from read_steps(data, **options(reading))
-    return replace(table, columns={n: replace(c, unit=units.get(n, c.unit)) for n, c in table.columns.items()})
+    return replace(
+        table, columns={n: replace(c, unit=units.get(n, c.unit)) for n, c in table.columns.items()}
+    )
 
 
 def texts(column: Column, rows: slice) -> list[str]:
@@ -53,20 +55,19 @@ def summary(table: qr.Table) -> Json:
         }
         for column in table.columns.values()
     ]
-    skipped = [f"{words.counted(count, 'row')} left out: {reason}." for reason, count in table.skipped.items()]
     return {
         "size": f"{words.counted(table.rows, 'row')}, {words.counted(len(table), 'column')}",
         "columns": columns,
         "reading": asdict(table.reading),
         "doubts": table.doubts,
-        "notes": table.notes + skipped,
+        "notes": table.notes,
         "preview": [[text[:80] for text in row[:40]] for row in table.preview],
         "suggestion": _suggestion(table),
     }
 
 
 def _suggestion(table: qr.Table) -> list[str]:
-    """A first model: the last column of numbers, then the first other column that says something."""
+    """A first model: the last column of numbers, then the first other one that varies."""
 
     def informative(column: Column) -> bool:
         values = column.values[:2000]

@@ -1,8 +1,9 @@
-"""Runs inside Pyodide: lists the modules that the pages can import, so that the rest is left out."""
+"""Runs inside Pyodide: lists the modules that the pages import, so that the rest is left out."""
 
 import importlib
 import sys
 import sysconfig
+from pathlib import Path
 
 import pyodide_js
 
@@ -22,10 +23,15 @@ for folder in ("/libraries", "/work"):
                 pyodide_js.FS.readFile(f"{folder}/{archive}"), "zip", extractDir=home
             )
 importlib.invalidate_caches()
-for name in ("lab.bridge.playground", "lab.bridge.lesson", "lab.bridge.workbench", *LATE.split()):
-    importlib.import_module(name)
 
-files = (getattr(module, "__file__", None) or "" for module in list(sys.modules.values()))
-with open("/work/imported.txt", "w") as listing:  # noqa: PTH123
-    for file in files:
-        print(file.split("/site-packages/")[-1].split(".zip/")[-1], file=listing)
+
+def list_imports(file: str, *names: str) -> None:
+    for name in names:
+        importlib.import_module(name)
+    paths = (getattr(module, "__file__", None) or "" for module in list(sys.modules.values()))
+    inner = (path.split("/site-packages/")[-1].split(".zip/")[-1] for path in paths)
+    Path("/work", file).write_text("\n".join(inner))
+
+
+list_imports("first.txt", "lab.bridge.playground")
+list_imports("all.txt", "lab.bridge.lesson", "lab.bridge.workbench", *LATE.split())

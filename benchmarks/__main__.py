@@ -1,0 +1,11 @@
+import sys
+from importlib import import_module
+
+from .report import publish
+
+SECTIONS = ("solver", "inference", "calibration", "pages", "startup", "everything")
+
+if unknown := set(sys.argv[1:]) - set(SECTIONS):
+    sys.exit(f"There is no section {unknown.pop()!r}. Choose from {', '.join(SECTIONS)}.")
+for section in sys.argv[1:] or SECTIONS:
+    publish(section, import_module(f".{section}", __package__).run())

@@ -1,0 +1,53 @@
+"""The bootstrap and the sampler against R's."""
+
+import tracemalloc
+
+import numpy as np
+
+import qr_core as qr
+from qr_core.bayesian.diagnostics import diagnose
+from samples import insurance
+
+from . import peers
+from .report import marked, ms, table
+from .workloads import sample, timed
+
+
+def bootstrap(name, x, y):
+    ours = timed(lambda: qr.intervals(qr.fit(x, y, 0.9)).se)[0]
+    runs = [peers.in_r(m, x, y, [0.9], 120) for m in ("xy", "pxy") if peers.has_r("quantreg")]
+    theirs = min((run[0] for run in runs if run), default=None)
+    lead = marked(f"{theirs / ours:.1f}×", theirs / ours >= 2) if theirs else "R is absent"
+    return [f"500 bootstrap draws, {name}", f"{ms(ours)} ms", theirs and f"{ms(theirs)} ms", lead]
+
+
+def sampler(x, y):
+    seconds, found = timed(lambda: qr.bayes(x, y, 0.9, draws=2500))
+    ours = found.ess.min() / seconds
+    row = ["Effective draws a second, insurance", f"{ours:,.0f}"]
+    if not (run := peers.has_r("MCMCpack") and peers.in_r("mcmc", x, y, [0.9], 120)):
+        return [*row, "–", "MCMCpack is absent"]
+    theirs = diagnose(run[1].reshape(1, -1, 10_000).mT)[1].min() / run[0]
+    return [*row, f"{theirs:,.0f}", marked(f"{ours / theirs:.1f}×", ours / theirs >= 2)]
+
+
+def run():
+    columns, y = insurance()
+    x = np.column_stack(list(columns.values()))
+    rows = [bootstrap("insurance", x, y)]
+    rows += [
+        bootstrap(f"{shape}, 10,000 × 5", *sample(shape, 10_000, 5))
+        for shape in ("normal", "skewed")
+    ]
+    rows.append(sampler(x, y))
+    fit = qr.fit(*sample("skewed", 1_000_000, 5), 0.9)
+    seconds, found = timed(lambda: qr.intervals(fit))
+    tracemalloc.start()
+    qr.intervals(fit)
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    return (
+        table(["Work, at τ = 0.9", "Ours", "R", "Lead (goal 2×)"], rows)
+        + f"\n\nAt a million rows and 5 terms, the default ({found.method}) takes {ms(seconds)} ms "
+        f"and {peak:.0f} MB."
+    )

@@ -1,0 +1,189 @@
+"""Stored formats. The links and the saved work here are of version 1, and must always open."""
+
+import hashlib
+import json
+import random
+
+import pytest
+from playwright.sync_api import expect
+from pytest import approx
+
+from harness import pixel
+from pages import coefficients, downloaded, modelled, numbers, painted, slide
+from samples import INSURANCE
+
+SETTINGS = {
+    "tau": 0.25,
+    "reading": {
+        "sheet": None,
+        "header": None,
+        "separator": None,
+        "decimal": None,
+        "encoding": None,
+        "types": [],
+    },
+    "spec": {
+        "response": "charges",
+        "logResponse": False,
+        "predictors": [
+            {"name": name, "form": "plain", "pieces": 4, "baseline": None}
+            for name in ("age", "bmi", "smoker")
+        ],
+        "interactions": [],
+        "weights": None,
+        "cluster": None,
+        "penalty": 0,
+        "taus": [0.75],
+        "method": "kernel",
+        "level": 0.9,
+        "bandLevel": 0.8,
+    },
+    "view": {
+        "x": "bmi",
+        "split": "",
+        "across": None,
+        "deep": None,
+        "band": "cases",
+        "meanPlanes": True,
+        "page": 0,
+        "case": [["age", "50"]],
+    },
+    "beliefs": {
+        "term": "age",
+        "priors": [{"term": "age", "mean": 1, "sd": 2}],
+        "rows": 300,
+        "draws": 500,
+        "raw": True,
+    },
+}
+PLAYGROUND = "v=1&data=even&tau=0.4&show=sticks,full&points=0,0,1,1,2,2.5&end=1"
+WORKBENCH = f"v=1&data=insurance&model={json.dumps(SETTINGS, separators=(',', ':'))}&end=1"
+
+
+def assert_settings_restored(page):
+    modelled(page, "charges ~ age + bmi + smoker")
+    assert coefficients(page)["τ = 0.25"] == approx(INSURANCE[0.25][0], rel=1e-4)
+    expect(page.locator("#table")).to_contain_text("90% confidence interval")
+    expect(page.get_by_label("Against", exact=True)).to_have_value("bmi")
+    expect(page.locator("#case input").first).to_have_value("50")
+    expect(page.get_by_label("Prior SD")).to_have_value("2")
+
+
+def test_a_version_1_playground_link(visit):
+    page = visit(f"index.html#{PLAYGROUND}")
+    expect(page.locator("#coefficients tbody tr").first).to_contain_text("τ 0.4")
+    expect(page.locator("#coefficients")).to_contain_text("0 + 1.25x")
+    assert [
+        page.is_checked(f"#show-{name}") for name in ("sticks", "band", "full", "rearrange")
+    ] == [True, False, True, False]
+
+
+def test_the_examples_that_links_name_never_change(visit):
+    page, seen = visit(wait=False), hashlib.sha256()
+    for name in ("fan", "skewed", "outliers", "crossing", "even", "engel"):
+        page.click(f"[data-example={name}]")
+        seen.update(downloaded(page, "#save-points"))
+    assert seen.hexdigest()[:16] == "1be4297069093836"
+
+
+def test_a_version_1_workbench_link(visit):
+    assert_settings_restored(visit(f"workbench.html#{WORKBENCH}"))
+
+
+def test_version_1_saved_work(visit):
+    page = visit("workbench.html")
+    content = downloaded(page, "#save-data").decode()
+    page.evaluate(
+        """([content, settings]) => new Promise((done) => {
+            indexedDB.open("quantile-lab").onsuccess = ({ target }) => {
+                const store = target.result.transaction("workbench", "readwrite")
+                    .objectStore("workbench");
+                const file = { v: "1", id: "7", name: "mine.csv", content: new Blob([content]) };
+                store.put(file, "file");
+                store.put({ v: "1", settings }, "settings 7");
+                store.transaction.oncomplete = () => done();
+            };
+        })""",
+        [content, SETTINGS],
+    )
+    page.reload()
+    expect(page.locator("#about")).to_contain_text("mine.csv")
+    assert_settings_restored(page)
+
+
+def test_a_reload_gives_the_same_picture_even_after_following_an_anchor(visit):
+    page = visit()
+    page.mouse.click(*pixel(page.locator("#plot"), 2, 20))
+    page.locator("#plot").press("Escape")
+    slide(page, "#tau", 0.33)
+    page.check("#show-band")
+    painted(page, 0.33)
+    picture = page.evaluate("plot.toDataURL()")
+    page.get_by_role("link", name="The tilted loss").first.click()
+    page.wait_for_url("**at=tilt*")
+    page.reload()
+    expect(page.locator("#tilt")).to_be_in_viewport()
+    page.locator("#plot").scroll_into_view_if_needed()
+    page.wait_for_function("picture => plot.toDataURL() === picture", arg=picture)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        PLAYGROUND[:-8],
+        PLAYGROUND.replace("v=1", "v=9"),
+        PLAYGROUND.replace("2.5", "1e99"),
+        PLAYGROUND.replace("0,0", "1," * 60_000 + "1"),
+    ],
+    ids=["cut short", "newer", "absurd", "oversized"],
+)
+def test_a_damaged_link_gives_the_default_and_a_notice(visit, link):
+    page = visit(f"index.html#{link}", wait=False)
+    expect(page.locator("#notice")).to_contain_text("could not be opened")
+    assert numbers(page.inner_text("#sentence"))[1:3] == [80, 0.75]
+
+
+@pytest.mark.parametrize(
+    ("path", "link"),
+    [("index.html", PLAYGROUND), ("workbench.html", WORKBENCH)],
+    ids=["playground", "workbench"],
+)
+def test_mangled_links_give_a_result_or_a_refusal(visit, path, link):
+    page, draw = visit(path), random.Random(0)
+    pieces = [
+        "",
+        "%",
+        "%00",
+        "null",
+        "-1",
+        "0",
+        "9",
+        "1e999",
+        "__proto__",
+        '"',
+        "[",
+        "&",
+        ",",
+        "<b>",
+        "τ",
+        "x",
+    ]
+    refused = 0
+    for _ in range(120):
+        at = draw.randrange(len(link))
+        page.evaluate(
+            "link => { location.hash = link }",
+            link[:at] + draw.choice(pieces) + link[at + draw.choice([0, 1, 1, 4]) :],
+        )
+        page.wait_for_timeout(15)
+        if page.locator("#notice button").count():
+            refused += 1
+            page.locator("#notice button").dispatch_event("click")
+    assert 20 < refused < 120
+    page.evaluate("link => { location.hash = link }", link)
+    expect(page.locator("#coefficients")).to_contain_text(
+        "0 + 1.25x" if link == PLAYGROUND else "14,991.7"
+    )
+    assert page.get_attribute("body", "data-python") == "ready" and "NaN" not in page.inner_text(
+        "main"
+    )

@@ -1,0 +1,162 @@
+"""Things go wrong, the page says so, and the user's work is still there."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import harness
+from harness import pixel
+from pages import coefficients, modelled, painted, slide, upload
+
+LINE = "x,y\n" + "".join(f"{k},{k * 37 % 23}\n" for k in range(60))
+
+
+def retry(page, words):
+    expect(page.locator("body")).to_have_attribute("data-python", "failed")
+    expect(page.get_by_role("alert")).to_contain_text(words)
+    page.click("#retry")
+    expect(page.locator("body")).to_have_attribute("data-python", "ready")
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"), [("refused", "said 503"), ("cut off", "cut off"), ("garbled", "damaged")]
+)
+def test_a_bad_download(visit, fault, words):
+    failures = [fault]
+
+    class Flaky(harness.Handler):
+        def do_GET(self):
+            if "numpy-" not in self.path or not failures:
+                return super().do_GET()
+            body = (harness.DIST / self.path[1:]).read_bytes()
+            self.send_response(503 if failures.pop() == "refused" else 200)
+            self.send_header("Content-Length", len(body))
+            self.send_header("Cache-Control", "max-age=999")
+            self.end_headers()
+            return self.wfile.write(body[:9999] + (b"" if fault == "cut off" else body[:9998:-1]))
+
+    with harness.serve(harness.DIST, Flaky) as server:
+        page = visit(base=server.url, wait=False, tolerate="Failed to load resource")
+        page.mouse.click(*pixel(page.locator("#plot"), 2, 20))
+        retry(page, words)
+        expect(page.locator("#sentence")).to_contain_text("of 81 points")
+
+
+def test_a_worker_that_dies_under_the_playground(visit):
+    page = visit(tolerate="no more")
+    page.mouse.click(*pixel(page.locator("#plot"), 2, 20))
+    page.workers[0].evaluate("setTimeout(() => { throw new Error('no more') })")
+    retry(page, "Python stopped")
+    slide(page, "#tau", 0.2)
+    expect(page.locator("#sentence")).to_contain_text("of 81 points lie below the τ = 0.2 line")
+
+
+def test_a_worker_that_dies_silently_under_the_workbench(visit):
+    page = visit("workbench.html", before=lambda page: page.clock.install())
+    upload(page, LINE)
+    modelled(page, "y ~ x")
+    before = coefficients(page)["OLS"]
+    page.workers[0].evaluate("setTimeout(close)")
+    page.wait_for_timeout(200)
+    slide(page, "#tau", 0.33)
+    page.clock.fast_forward(16_000)
+    page.get_by_role("button", name="Restart Python").click()
+    modelled(page, "y ~ x")
+    assert coefficients(page)["OLS"] == before and "τ = 0.33" in coefficients(page)
+
+
+def test_running_out_of_memory(visit):
+    page = visit("workbench.html")
+    upload(page, LINE)
+    modelled(page, "y ~ x")
+    page.workers[0].evaluate(
+        "() => { WebAssembly.Memory.prototype.grow = () => { throw new RangeError() } }"
+    )
+    upload(page, "a,b\n" + "1.25,2.5\n" * 2_500_000)
+    expect(page.locator("#notice")).to_contain_text("ran out of memory")
+    slide(page, "#tau", 0.33)
+    modelled(page, "y ~ x")
+
+
+@pytest.mark.parametrize(
+    "sabotage",
+    [
+        "Object.defineProperty(window, 'indexedDB', { get() { throw new "
+        "DOMException('', 'SecurityError') } })",
+        "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }",
+    ],
+    ids=["blocked", "full"],
+)
+def test_storage_that_fails(visit, sabotage):
+    page = visit("workbench.html", before=lambda page: page.add_init_script(sabotage))
+    upload(page, LINE)
+    expect(page.locator("#notice")).to_contain_text("storage is full or blocked")
+    modelled(page, "y ~ x")
+
+
+# Python's memory is not exposed, so the worker is made to note each time that it grows.
+COUNT_GROWTH = """() => {
+    const grow = WebAssembly.Memory.prototype.grow;
+    self.grown = 0;
+    WebAssembly.Memory.prototype.grow = function (pages) {
+        self.grown += pages * 65536;
+        return grow.call(this, pages);
+    };
+}"""
+DRAGS = """async ([count, x, y]) => {
+    plot.setPointerCapture = history.replaceState = () => {}; // Both need a real pointer's pace.
+    const fire = (type, by) =>
+        plot.dispatchEvent(new PointerEvent(type, { clientX: x + by, clientY: y, isPrimary: true }));
+    const fitted = () => new Promise((done) => new MutationObserver((_, watcher) => {
+        if (plot.dataset.stamp !== "stale") done(watcher.disconnect());
+    }).observe(plot, { attributeFilter: ["data-stamp"] }));
+    for (let drag = 0; drag < count; drag++) {
+        fire("pointerdown", drag % 2 * 30);
+        for (const type of ["pointermove", "pointerup"]) fire(type, 30 - drag % 2 * 30);
+        if (drag % 5 === 4) await fitted();
+    }
+}"""
+
+
+def growth(page, work):
+    """Bytes gained by the page's heap and by Python's, and DOM nodes gained, during `work`."""
+    tools = page.context.new_cdp_session(page)
+
+    def usage():
+        tools.send("HeapProfiler.collectGarbage")
+        return tools.send("Runtime.getHeapUsage")["usedSize"], tools.send("Memory.getDOMCounters")[
+            "nodes"
+        ]
+
+    page.workers[0].evaluate(COUNT_GROWTH)
+    before = usage()
+    work()
+    after = usage()
+    return after[0] - before[0], page.workers[0].evaluate("grown"), after[1] - before[1]
+
+
+def test_ten_thousand_drags_leave_memory_flat(visit):
+    page = visit()
+    at = pixel(page.locator("#plot"), 2, 20)
+    page.mouse.click(*at)
+    page.evaluate(DRAGS, [300, *at])
+    heap, python, nodes = growth(page, lambda: page.evaluate(DRAGS, [10_000, *at]))
+    painted(page)
+    assert heap < 1e6 and python == 0 and nodes < 200
+    assert page.is_enabled("#undo")
+
+
+def test_fifty_file_loads_leave_memory_flat(visit):
+    page = visit("workbench.html")
+    body = "".join(f"{k % 97},{k * 37 % 1013 / 7:.3f}\n" for k in range(60_000))
+
+    def load(count):
+        for index in range(count):
+            upload(page, f"x,y{index}\n{body}")
+            expect(page.locator("#formula")).to_have_text(f"y{index} ~ x")
+        modelled(page, re.compile("~ x"))
+
+    load(6)
+    heap, python, nodes = growth(page, lambda: load(50))
+    assert heap < 3e6 and python < 30e6 and nodes < 1000  # Fifty tables and models would be 200 MB.
