@@ -28,7 +28,7 @@ WATCH = """(type) => {
 }"""
 DROP = """async (formula) => {
     const files = new DataTransfer();
-    files.items.add(new File([await (await fetch("/big.csv")).arrayBuffer()], "big.csv"));
+    files.items.add(picked.files[0]);
     const began = performance.now();
     let [last, stall] = [began, 0];
     dispatchEvent(new DragEvent("drop", { dataTransfer: files }));
@@ -117,10 +117,15 @@ def load(page, content, predictors=""):
 
 def million(visit, digits):
     content, runs = spreadsheet(1_000_000, digits), []
-    for _ in range(3):
-        page = visit("workbench.html")
-        page.route("**/big.csv", lambda route: route.fulfill(body=content))
-        runs.append(page.evaluate(DROP, "all 1,000,000"))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "big.csv").write_bytes(content)
+        for _ in range(3):
+            page = visit("workbench.html")
+            page.evaluate(
+                "document.body.insertAdjacentHTML('beforeend', '<input id=picked type=file>')"
+            )
+            page.set_input_files("#picked", Path(folder, "big.csv"))
+            runs.append(page.evaluate(DROP, "all 1,000,000"))
     ours, stall = map(statistics.median, zip(*runs, strict=True))
     theirs = timed(lambda: pd.read_csv(io.BytesIO(content)), 1)[0]
     what = f"A million rows × 6, {len(content) / 1e6:.0f} MB, from drop to first fan"

@@ -49,7 +49,7 @@ class LeastSquares(Printable):
 
     def offsets(self, taus: Any) -> Floats:
         """How far above the mean those quantiles lie: (len(taus),)."""
-        return self.sigma * np.array([normal_quantile(t) for t in inputs.shares(taus).tolist()])
+        return np.array([self.sigma * normal_quantile(t) for t in inputs.shares(taus).tolist()])
 
     def _summary(self) -> Summary:
         title = f"Least squares on {self.design.rows:,} rows"

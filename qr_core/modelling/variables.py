@@ -9,6 +9,7 @@ from .. import inputs
 from ..arrays import Floats
 from ..display import listed
 from ..errors import InputError
+from ..measures import best_constant
 from ..table import Column, level_key
 from .columns import as_category, show
 
@@ -101,13 +102,13 @@ def describe(column: Column, values: Floats, log: bool, spline: Any, baseline: A
         return _category(column, values, baseline)
     if baseline is not None:
         raise InputError(f"{name!r} is not a category, so it has no baseline.")
-    ordered = np.sort(values)
-    low, high, typical = ordered[[0, -1, (len(ordered) - 1) // 2]].tolist()
+    low, high, typical = float(values.min()), float(values.max()), best_constant(values, 0.5)
     unit = column.unit if kind == "number" else "year" if high - low > 730 else "day"
     variable = Variable(name, kind, unit, low, high, typical, log=log)
     if spline is None:
         return variable
     pieces = inputs.count(spline, f"splines[{name!r}]", 2)
+    ordered = np.sort(values)
     distinct = np.unique(ordered)
     if len(distinct) <= pieces:
         raise InputError(

@@ -106,8 +106,9 @@ COUNT_GROWTH = """() => {
 }"""
 DRAGS = """async ([count, x, y]) => {
     plot.setPointerCapture = history.replaceState = () => {}; // Both need a real pointer's pace.
+    const steady = { clientY: y, isPrimary: true };
     const fire = (type, by) =>
-        plot.dispatchEvent(new PointerEvent(type, { clientX: x + by, clientY: y, isPrimary: true }));
+        plot.dispatchEvent(new PointerEvent(type, { ...steady, clientX: x + by }));
     const fitted = () => new Promise((done) => new MutationObserver((_, watcher) => {
         if (plot.dataset.stamp !== "stale") done(watcher.disconnect());
     }).observe(plot, { attributeFilter: ["data-stamp"] }));
