@@ -24,11 +24,30 @@ for (const name of ["numpy", "app", "more-libraries", "more-app", "workbooks"])
 for (const [name, folder] of Object.entries({ root, libraries, packages }))
   pyodide.mountNodeFS(`/${name}`, folder);
 
+/** Node makes its pipes non-blocking. */
+function patiently(transfer) {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (error.code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
+
 // SciPy does not run here, so questions for HiGHS go to the parent process, a line each way.
 pyodide.globals.set("ask_parent", (question) => {
   const line = Buffer.from(`${question}\n`);
-  for (let sent = 0; sent < line.length; ) sent += writeSync(1, line, sent);
+  for (let sent = 0; sent < line.length; ) sent += patiently(() => writeSync(1, line, sent));
   const answer = Buffer.alloc(64);
-  return Number(answer.subarray(0, readSync(0, answer)).toString());
+  return Number(
+    answer
+      .subarray(
+        0,
+        patiently(() => readSync(0, answer)),
+      )
+      .toString(),
+  );
 });
 process.exitCode = pyodide.runPython(readFileSync(join(root, "tests", "in_pyodide.py"), "utf8"));
