@@ -1,5 +1,8 @@
 """Plain-word cautions about a fit."""
 
+import re
+from collections.abc import Iterable
+
 import numpy as np
 
 from .design import Design
@@ -42,6 +45,15 @@ def on_tail(design: Design, tau: float) -> list[str]:
 
 def not_unique(tau: float) -> str:
     return f"At τ = {tau:g} the optimum is not unique: other coefficients give the same loss."
+
+
+def merged(notes: Iterable[str]) -> list[str]:
+    """Each note once, with those that differ only in their τ made into one."""
+    taus: dict[tuple[str, ...], list[str]] = {}
+    for note in dict.fromkeys(notes):
+        before, *found = re.split(r"(?<=τ = )([\d.e-]*\d)", note, maxsplit=1)
+        taus.setdefault((before, *found[1:]), []).extend(found[:1])
+    return [listed(values, 12).join(around) for around, values in taus.items()]
 
 
 def _inflation(design: Design) -> np.ndarray:

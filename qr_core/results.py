@@ -130,7 +130,7 @@ class Fan(Printable):
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for fit in self for note in fit.notes))
+        return notes.merged(note for fit in self for note in fit.notes)
 
     def predict(self, x: Any, *, rearrange: bool = True) -> Floats:
         """Shape (rows, len(taus)). Rearranged, a higher τ never gets a lower value."""

@@ -10,6 +10,8 @@ from ..design import Design
 from ..errors import InputError
 from ..fitting import fit as exact
 from ..inference.honesty import obstacle, refusal, thin_terms
+from ..inference.sandwich import cluster_scores
+from ..inference.uncertainty import number_clusters
 from ..results import Fit
 from .gibbs import gibbs
 from .posterior import Posterior, Priors
@@ -29,18 +31,19 @@ def bayes(
     chains: int = 4,
     weights: Any = None,
     intercept: bool = True,
+    cluster: Any = None,
 ) -> Posterior:
     """Sample `draws` per chain. `priors` maps a term to a normal (mean, sd); the rest are flat."""
     fit = exact(x, y, tau, weights=weights, intercept=intercept)
     last = None
-    for _, last in sample(fit, priors, seed, level, draws, chains):  # noqa: B007
+    for _, last in sample(fit, priors, seed, level, draws, chains, cluster):  # noqa: B007
         pass
     assert last is not None
     return last
 
 
 def sample(
-    fit: Fit, priors: Any, seed: int, level: float, draws: int, chains: int
+    fit: Fit, priors: Any, seed: int, level: float, draws: int, chains: int, cluster: Any = None
 ) -> Iterator[tuple[float, Posterior | None]]:
     """Yield the progress and, once there are enough draws, the posterior so far."""
     design, level = fit.design, inputs.share(level, "level")
@@ -51,7 +54,11 @@ def sample(
             "y lies exactly on the fit, so there is no noise for a posterior to weigh."
         )
     prior = _priors(fit, priors)
-    reason = obstacle(fit)
+    meat, clusters = fit.tau * (1 - fit.tau) * design.x @ design.x.T, None
+    if cluster is not None:
+        scores = cluster_scores(fit, number_clusters(design, cluster))
+        meat, clusters = scores.T @ scores, len(scores)
+    reason = obstacle(fit, clusters)
     thin, notes = thin_terms(fit)
     if reason:
         thin, notes = np.ones_like(thin), [refusal(fit, reason)]
@@ -67,7 +74,7 @@ def sample(
         done = index + 1
         if done % every == 0 or done == draws:
             so_far = Posterior(
-                fit, level, prior, kept[:chains, :done], kept[-chains:, :done], thin, notes
+                fit, level, prior, meat, kept[:chains, :done], kept[-chains:, :done], thin, notes
             )
             yield (done + WARMUP) / (draws + WARMUP), so_far if done >= 50 else None
 

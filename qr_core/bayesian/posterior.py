@@ -47,6 +47,7 @@ class Posterior(Printable):
     fit: Fit
     level: float
     priors: Priors
+    meat: Floats  # τ(1 − τ) J or, with clusters, the covariance of their summed scores
     flat: Floats  # (chains, draws, kept terms), under a flat prior
     informed: Floats  # the same, under the priors
     withheld: Flags  # the terms that get no calibrated interval
@@ -61,14 +62,13 @@ class Posterior(Printable):
     @cached_property
     def _calibrated(self) -> tuple[Floats, Floats]:
         """Draws given the data alone, and given the priors too."""
-        x, tau = self.fit.design.x, self.fit.tau
-        draws = self.flat.reshape(-1, len(x))
+        draws = self.flat.reshape(-1, len(self.meat))
         centre = draws.mean(axis=0)
-        if len(draws) < 2 * len(x):
+        if len(draws) < 2 * len(self.meat):
             return draws, draws  # Too few to calibrate; the notes say that the run is too short.
         raw = np.atleast_2d(np.cov(draws.T))
         standard = (draws - centre) @ _power(raw, -0.5)
-        data = tau * (1 - tau) * raw @ (x @ x.T) @ raw
+        data = raw @ self.meat @ raw
         rows, precision = self.priors.rows, _power(data, -1)
         both = precision + rows.T @ rows
         moved = centre + np.linalg.solve(both, (self.priors.targets - rows @ centre) @ rows)

@@ -7,13 +7,19 @@ from ..display import listed
 from ..notes import rows_beyond
 from ..results import Fit
 
+FEWEST_CLUSTERS = 10
 
-def obstacle(fit: Fit) -> str | None:
+
+def obstacle(fit: Fit, clusters: int | None) -> str | None:
     """The reason that this fit can have no intervals at all, if there is one."""
     design, tau = fit.design, fit.tau
     rows, terms = design.rows, len(design.x)
     if design.penalty:
         return "the penalty pulls the coefficients towards 0. Fit without it to get intervals"
+    if fit.trace is not None:
+        return "a subgradient fit is approximate. Use the exact method"
+    if clusters is not None and clusters < FEWEST_CLUSTERS:
+        return f"{clusters} clusters are too few; it takes at least {FEWEST_CLUSTERS}"
     if rows <= terms + 2:
         return f"{rows} rows are too few for {terms} terms"
     if fit.counts.on == rows:

@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..display import Printable, Summary, listed
 from ..distributions import f_tail
 from ..errors import InputError
+from ..notes import merged
 from ..results import Fan
 from ..steps import finish
 from .uncertainty import Uncertainty, measure, settings
@@ -63,18 +64,15 @@ def compare(found: list[Uncertainty], groups: Mapping[str, Sequence[str]] | None
     missing = any(one.factor is None for one in found)
     blocks = None if missing else np.array([[a.between(b) for b in found] for a in found])
     coef = np.array([one.fit.solution.coef for one in found]) / design.spread
+    # A covariance made from few draws or clusters is noisy. Hotelling's T² allows for that.
+    sources = [how.clusters, how.draws if how.method == "bootstrap" else None]
+    pieces = min(filter(None, sources), default=None)
 
     def test(names: Sequence[str], subject: str, differs: str) -> Test:
         terms = [j for j, name in enumerate(design.names) if name in names and not thin[j]]
         q = len(terms) * (len(found) - 1)
-        df = (q, design.rows * len(found) - q if how.clusters is None else how.clusters - q)
-        # A covariance estimated from few draws is too noisy to invert.
-        if (
-            blocks is None
-            or not q
-            or df[1] < 3
-            or (how.method == "bootstrap" and 5 * q > how.draws)
-        ):
+        df = (q, (pieces or design.rows * len(found)) - q)
+        if blocks is None or not q or df[1] < 3:
             return Test(
                 np.nan,
                 df,
@@ -82,8 +80,8 @@ def compare(found: list[Uncertainty], groups: Mapping[str, Sequence[str]] | None
                 f"The data cannot show whether {subject} {differs} between τ = {taus}.",
             )
         statistic = _wald(coef, blocks, design.to_units[:, terms]) / q
-        if how.clusters is not None:
-            statistic *= df[1] / (how.clusters - 1)  # Hotelling's allowance for few clusters
+        if pieces:
+            statistic *= df[1] / (pieces - 1)
         p = f_tail(statistic, *df)
         verdict = (
             "strong" if p < 0.001 else "good" if p < 0.01 else "some" if p < 0.05 else "no clear"
@@ -101,7 +99,7 @@ def compare(found: list[Uncertainty], groups: Mapping[str, Sequence[str]] | None
         test(design.predictors, "the slopes", "differ"),
         {name: test(terms, f"the effect of {name}", "differs") for name, terms in groups.items()},
         how.label,
-        list(dict.fromkeys(note for one in found for note in one.notes)),
+        merged(note for one in found for note in one.notes),
     )
 
 

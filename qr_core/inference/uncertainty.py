@@ -12,11 +12,10 @@ from ..errors import InputError
 from ..results import Fit
 from ..steps import Steps
 from .bootstrap import redraw
-from .honesty import obstacle, refusal, thin_terms
+from .honesty import FEWEST_CLUSTERS, obstacle, refusal, thin_terms
 from .sandwich import cluster_scores, inverse_hessian
 
 MOST_ROWS_TO_BOOTSTRAP = 50_000
-FEWEST_CLUSTERS = 10
 
 
 class Settings(NamedTuple):
@@ -45,7 +44,12 @@ def settings(design: Design, method: Any, draws: Any, seed: Any, cluster: Any) -
     method = inputs.choice(method, "method", ("bootstrap", "nid", "kernel"))
     label = f"bootstrap, {draws} draws" if method == "bootstrap" else f"{method} sandwich"
     found = Settings(
-        method, draws, seed, None if cluster is None else _groups(design, cluster), label, notes
+        method,
+        draws,
+        seed,
+        None if cluster is None else number_clusters(design, cluster),
+        label,
+        notes,
     )
     if found.clusters is None:
         return found
@@ -54,7 +58,7 @@ def settings(design: Design, method: Any, draws: Any, seed: Any, cluster: Any) -
     return found._replace(label=f"{label}, {found.clusters:,} clusters")
 
 
-def _groups(design: Design, cluster: Any) -> Indices:
+def number_clusters(design: Design, cluster: Any) -> Indices:
     labels = np.asarray(cluster)
     rows = design.rows if design.used is None else len(design.used)
     if labels.shape != (rows,):
@@ -93,23 +97,18 @@ class Uncertainty:
 
 def measure(fit: Fit, how: Settings) -> Steps[Uncertainty]:
     design = fit.design
-    reason = obstacle(fit)
-    if fit.trace is not None:
-        reason = "a subgradient fit is approximate. Use the exact method"
-    elif how.clusters is not None and how.clusters < FEWEST_CLUSTERS:
-        reason = f"{how.clusters} clusters are too few; it takes at least {FEWEST_CLUSTERS}"
-    factor = None
-    if reason:
-        pass
-    elif how.method == "bootstrap":
+    reason, factor = obstacle(fit, how.clusters), None
+    if not reason and how.method == "bootstrap":
         draws = yield from redraw(fit, how.draws, how.seed, how.groups)
         factor = draws / design.spread / np.sqrt(how.draws - 1)
-    elif (bread := inverse_hessian(fit, how.method)) is None:
-        reason = f"the {how.method} method cannot estimate the density here. Try the bootstrap"
-    elif how.groups is None:
-        factor = np.linalg.cholesky(design.x @ design.x.T).T @ bread
-    else:
-        factor = cluster_scores(fit, how.groups) @ bread
+    elif not reason:
+        bread = inverse_hessian(fit, how.method)
+        if bread is None:
+            reason = f"the {how.method} method cannot estimate the density here. Try the bootstrap"
+        elif how.groups is None:
+            factor = np.linalg.cholesky(design.x @ design.x.T).T @ bread
+        else:
+            factor = cluster_scores(fit, how.groups) @ bread
     if reason:
         return Uncertainty(fit, how, [refusal(fit, reason)], np.ones(len(design.names), bool))
     thin, notes = thin_terms(fit)

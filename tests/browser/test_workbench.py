@@ -166,6 +166,9 @@ def test_a_rich_model_survives_its_link_and_matches_its_script(page, tmp_path):
     expect(page.locator("#sentences")).to_contain_text(
         "For each 10% rise in bmi, where smoker is no"
     )
+    expect(page.locator("#headline")).to_contain_text(
+        "weighted by children, with an L1 penalty of 0.002"
+    )
     expect(page.locator("#notes")).to_contain_text("Fit without it to get intervals")
 
 

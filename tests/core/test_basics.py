@@ -107,3 +107,8 @@ def test_results_print_as_tables_with_names_escaped():
     assert "<b>x</b>" in repr(fit) and "1.844062" in repr(fit)
     assert "&lt;b&gt;x" in fit._repr_html_() and "<b>" not in fit._repr_html_()
     assert "τ = 0.9" in repr(qr.fit_quantiles(x, y, [0.1, 0.9]))
+
+
+def test_a_fans_notes_are_merged_across_tau():
+    notes = qr.fit_quantiles(None, np.arange(100), [0.25, 0.5, 0.75]).notes
+    assert len(notes) == 1 and notes[0].startswith("At τ = 0.25, 0.5 and 0.75 the optimum")

@@ -69,3 +69,12 @@ def test_a_bad_prior_is_named(priors, words):
 def test_a_thin_tail_gets_no_credible_interval():
     found = qr.bayes(*base(40), 0.97, draws=100)
     assert np.isnan(found.lower).all() and "too few rows" in found.notes[0]
+
+
+def test_copying_rows_within_clusters_adds_no_certainty():
+    x, y = base(300)
+    copied = x.repeat(4), y.repeat(4)
+    naive, clustered = (
+        qr.bayes(*copied, draws=200, cluster=c) for c in (None, np.arange(1200) // 4)
+    )
+    assert clustered.calibrated.sd / naive.calibrated.sd == approx([2, 2], rel=0.15)

@@ -52,6 +52,8 @@ def percentile(tau: float) -> str:
     if tau == 0.5:
         return "median"
     rank = f"{100 * tau:g}"
+    if not rank.isdigit():
+        return f"{tau:g} quantile"
     ending = (
         "th"
         if rank in ("11", "12", "13")

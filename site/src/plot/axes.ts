@@ -18,8 +18,12 @@ export function ticks(axis: Axis, count: number): [number, string][] {
   if (axis.ticks) return axis.ticks;
   if (axis.scale === "date") {
     const time = scaleUtc().domain(axis.domain.map((day) => day * DAY));
-    const label = time.tickFormat();
-    return time.ticks(count).map((date) => [Number(date) / DAY, label(date)]);
+    const dates = time.ticks(count);
+    const days = (axis.domain[1] - axis.domain[0]) / Math.max(dates.length, 1);
+    const style =
+      days > 300 ? "%Y" : days > 25 ? "%b %Y" : days > 0.9 ? "%-d %b %Y" : "%-d %b %H:%M";
+    const label = time.tickFormat(count, style);
+    return dates.map((date) => [Number(date) / DAY, label(date)]);
   }
   const [low, high] = axis.domain;
   if (axis.scale === "log" && high / low > 8) {

@@ -51,7 +51,12 @@ function paintAxes(
 ): Stage {
   const widest = (texts: string[]) => Math.max(0, ...texts.map((t) => pen.measureText(t).width));
   const top = 8 + (scene.title ? 22 : 0) + (scene.y.label ? 18 : 0);
-  const bottom = height - 38;
+  pen.font = font(11.5);
+  const cut = (text: string) => (text.length > 18 ? `${text.slice(0, 17)}…` : text);
+  // Every category needs its name, so names that do not fit side by side are turned upright.
+  const names = scene.x.ticks?.map((tick) => cut(tick[1])) ?? [];
+  const upright = (widest(names) + 8) * names.length > width - 120;
+  const bottom = height - 38 - (upright ? widest(names) - 10 : 0);
   const levels = ticks(scene.y, Math.max(3, Math.round((bottom - top) / 55)));
   pen.font = LABEL_FONT;
   const labels = scene.marks.flatMap((mark) => mark.label || []);
@@ -73,11 +78,15 @@ function paintAxes(
   for (const [value, text] of levels) write(text, left - 7, y(value), "right");
   let free = 0; // Labels that would run into the one before are left out.
   for (const [value, whole] of ticks(scene.x, Math.max(3, Math.round((right - left) / 85)))) {
-    const text = whole.length > 18 ? `${whole.slice(0, 17)}…` : whole;
-    const half = widest([text]) / 2;
+    const text = cut(whole);
+    const half = upright ? 1.5 : widest([text]) / 2;
     if (x(value) - half < free || x(value) + half > width) continue;
     pen.fillRect(x(value) - 0.5, bottom, 1, 4);
-    write(text, x(value), bottom + 13, "center");
+    pen.save();
+    pen.translate(x(value), bottom + (upright ? 7 : 13));
+    pen.rotate(upright ? -Math.PI / 2 : 0);
+    write(text, 0, 0, upright ? "right" : "center");
+    pen.restore();
     free = x(value) + half + 8;
   }
   pen.font = font(12, 500);

@@ -16,10 +16,10 @@ export function paintLabels(stage: Stage, marks: readonly Mark[]): void {
   pen.textAlign = "left";
   const ends = marks
     .filter((mark) => mark.label)
-    .map((mark) => ({ mark, y: clamp(runs(stage, mark).at(-1)?.at(-1)?.[1] ?? top, top, bottom) }))
+    .map((mark) => ({ mark, y: runs(stage, mark).at(-1)?.at(-1)?.[1] ?? top }))
     .sort((a, b) => a.y - b.y);
   let limit = -Infinity;
-  for (const end of ends) limit = end.y = Math.max(end.y, limit + LINE);
+  for (const end of ends) limit = end.y = Math.max(clamp(end.y, top, bottom), limit + LINE);
   limit = bottom + LINE;
   for (const end of ends.reverse()) {
     limit = Math.min(end.y, limit - LINE);

@@ -105,7 +105,8 @@ function controls() {
 }
 
 function results() {
-  if (!shown.value) return html`<p class="caption">The sampler starts once Python is ready.</p>`;
+  if (!shown.value)
+    return html`<p class="caption">${fitted.value ? "No draws yet." : "The sampler starts once the model is fitted."}</p>`;
   const { posterior } = shown.value;
   if (typeof posterior === "string") return html`<p class="callout">${posterior}</p>`;
   const current = shown.value.request === request.value;
@@ -113,7 +114,7 @@ function results() {
     <div class="charts">${chart("Prior, data and posterior", posterior.densities)} ${chart("Traces of the chains", posterior.traces)}</div>
     ${grid("The posterior", posterior.table, "posterior")}
     ${panels("Credible band", posterior.lines, "")}
-    <p class="caption">The posterior mean of the line, with its credible band.</p></div>`;
+    <p class="caption">The posterior mean of the line, with its credible band where one exists.</p></div>`;
 }
 
 export function setUpBayes(): void {

@@ -4,17 +4,9 @@ import { html, nothing } from "lit-html";
 import { Refusal } from "../python/client";
 import { byId, embedded, field, mount, notify } from "../ui/dom";
 import type { TableSummary } from "./results";
-import {
-  blank,
-  exampleSettings,
-  examples,
-  plainPredictor,
-  type Settings,
-  type Spec,
-  withPair,
-} from "./settings";
+import { blank, examples, plainPredictor, type Settings, type Spec, withPair } from "./settings";
 import * as state from "./state";
-import { forget, own, resume } from "./storage";
+import { forget, openExample, own, resume } from "./storage";
 import { loading, open, report } from "./sync";
 import { bullets, menu, named, type Option, select } from "./widgets";
 
@@ -93,10 +85,8 @@ function reread(change: Partial<Settings["reading"]>): void {
 
 function sources() {
   const [now, mine] = [state.source.value, own.value];
-  const example = (name: string) =>
-    resume({ source: { kind: "example", name }, settings: exampleSettings(name) });
   return html`<div class="chips" role="group" aria-label="Data sets">
-      ${Object.entries(examples).map(([name, { label }]) => html`<button data-example=${name} aria-pressed=${now.kind === "example" && now.name === name} @click=${() => example(name)}>${label}</button>`)}
+      ${Object.entries(examples).map(([name, { label }]) => html`<button data-example=${name} aria-pressed=${now.kind === "example" && now.name === name} @click=${() => openExample(name)}>${label}</button>`)}
       ${mine ? html`<button aria-pressed=${now.kind === "file"} @click=${() => resume(mine)}>${mine.source.name}</button>` : nothing}
     </div>
     ${mine ? html`<button id="forget" class="quiet" @click=${forget}>Forget my file and choices</button>` : nothing}`;

@@ -7,6 +7,8 @@ import { edit, model, parts, problem, revision, view } from "./state";
 import { deepen, deepening, fitAgain, fitting, report } from "./sync";
 import { bullets, chart, grid, select } from "./widgets";
 
+const narrow = matchMedia("(max-width: 800px)");
+
 /** Fill an element from one part of the frame. */
 export function mountPart<Name extends keyof Frame>(
   id: string,
@@ -54,6 +56,14 @@ export function setUpFindings(): void {
       html`<ul class="sentences">${sentences.map((s) => html`<li>${s.lead}<b class="tau" style="--t: ${tau}">${s.effect}</b>${s.rest}</li>`)}</ul>`,
   );
   mountPart("table", "table", (table) => grid("Coefficients", table, "coefficients"));
+  effect(() => {
+    // Where the table is wider than the screen, the slider's column is kept in view.
+    const column =
+      parts.table.value && document.querySelector<HTMLElement>("#coefficients th.active");
+    const box = column?.closest(".scroll");
+    if (column && box && narrow.matches)
+      box.scrollLeft = column.offsetLeft + column.offsetWidth - box.clientWidth;
+  });
   mountPart("paths", "paths", ({ charts, page, pages }) => {
     const options = Array.from({ length: pages }, (_, k) => [k, `${k + 1} of ${pages}`] as const);
     return html`<div class="controls">${pages > 1 ? select("Page", page, options, (chosen) => edit(view, { page: chosen })) : nothing}</div>

@@ -34,8 +34,8 @@ export function setUpPredictions(): void {
       ${
         quantiles.length
           ? html`<div class="beside">
-        <div><h3>Where the line is</h3><p>${line || "Not yet worked out."}</p></div>
-        <div><h3>Where a new case will fall</h3><p>${fall || "Not yet worked out."}</p></div></div>`
+        <div><h3>Where the line is</h3><p>${line}</p></div>
+        <div><h3>Where a new case will fall</h3><p>${fall}</p></div></div>`
           : nothing
       }`,
   );

@@ -29,6 +29,7 @@ export const own = signal<Work<state.OwnFile> | null>(null);
 const store = createStore("quantile-lab", "workbench");
 let savedFile = "";
 let warned = "";
+let forgotten = "";
 
 async function save({ source, settings }: Work<state.OwnFile>): Promise<void> {
   const [key, choices] = [`settings ${source.id}`, { v: VERSION, settings }];
@@ -78,20 +79,31 @@ async function restore(): Promise<Work<state.OwnFile> | null> {
   }
 }
 
+/** Storage is cleared first, since that must work even when Python does not. */
 export async function forget(): Promise<void> {
   const wasSaved = savedFile;
-  if (state.source.peek().kind === "file")
-    await resume({ source: state.openingSource, settings: state.openingSettings });
-  if (state.source.peek().kind === "file") return;
+  forgotten = own.peek()?.source.id ?? "";
   own.value = null;
   savedFile = "";
-  await clear(store).then(
-    () => notify("Your file and your choices are gone from this browser.", "done"),
-    () =>
-      wasSaved &&
-      notify("The browser would not clear its storage. Clear this site's data in its settings."),
-  );
+  try {
+    await clear(store);
+    notify("Your file and your choices are gone from this browser.", "done");
+  } catch {
+    if (wasSaved)
+      notify("The browser would not clear its storage. Clear this site's data in its settings.");
+  }
+  if (state.source.peek().kind === "file" || document.body.matches(".restoring"))
+    await openExample(state.openingSource.name);
 }
+
+/** Each example's settings as the user last had them, during this visit. */
+const visited = new Map<string, Settings>();
+
+export const openExample = (name: string) =>
+  resume({
+    source: { kind: "example", name },
+    settings: visited.get(name) ?? exampleSettings(name),
+  });
 
 export const resume = ({ source, settings }: Work) =>
   open(source, settings.reading, () => settings).catch(report);
@@ -162,7 +174,9 @@ export async function keepWork(): Promise<void> {
     const [source, settings] = [state.source.value, state.settings.value];
     void own.value;
     writeAddress(encode);
-    if (source.kind !== "file" || own.peek()?.settings === settings) return;
+    if (source.kind === "example") visited.set(source.name, settings);
+    if (source.kind !== "file" || source.id === forgotten || own.peek()?.settings === settings)
+      return;
     const dragging = own.peek()?.source === source && own.peek()?.settings.tau !== settings.tau;
     own.value = unsaved = { source, settings };
     clearTimeout(timer);

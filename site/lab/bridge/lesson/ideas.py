@@ -10,7 +10,7 @@ from ..scene import Json, axis, chart, dots, line, rule, sticks
 from ..words import counted, fixed, short
 from .figure import Slider, figure, handle, shown, tau_slider
 
-WAITS = np.round(7 * np.random.default_rng(8).lognormal(0, 0.6, 14), 1)
+WAITS = np.round(6 * np.random.default_rng(20).lognormal(0, 0.7, 14), 1)
 LEVELS = np.round(
     np.random.default_rng(2).permutation(np.linspace(1, 9, 20))
     + np.random.default_rng(3).uniform(-0.15, 0.15, 20),

@@ -42,9 +42,10 @@ def sample(study: Study, tau: float, view: Json, beliefs: Json) -> Generator[Any
     fit = qr.fit(
         x, model.y[rows], tau, weights=None if model.weights is None else model.weights[rows]
     )
+    cluster = None if model.cluster is None else model.cluster[rows]
     due, found = 0.0, None
     for progress, found in bayesian.sample(
-        fit, priors(study, beliefs), 0, study.level, beliefs["draws"], CHAINS
+        fit, priors(study, beliefs), 0, study.level, beliefs["draws"], CHAINS, cluster
     ):
         if found is None or perf_counter() < due:
             yield progress
@@ -101,9 +102,13 @@ def _show(study: Study, found: qr.Posterior, view: Json, beliefs: Json) -> Json:
     ignored = ["The penalty plays no part here; priors take its place."] * bool(
         study.design.penalty
     )
-    ignored += ["The posterior treats rows as independent, and ignores the clusters."] * (
-        study.model.cluster is not None
-    )
+    ignored += [
+        f"The prior for {prior['term']!r} is not used, because this model has no such term."
+        for prior in beliefs["priors"]
+        if prior["term"] not in names
+    ]
+    running = chains.shape[1] < beliefs["draws"]
+    notes = [f"Only {chains.shape[1]:,} draws per chain so far."] if running else found.notes
     return {
         "densities": densities(found, term, raw) | {"title": "Prior, data and posterior"},
         "traces": chart(
@@ -114,5 +119,5 @@ def _show(study: Study, found: qr.Posterior, view: Json, beliefs: Json) -> Json:
         ),
         "lines": lines,
         "table": {"header": [*map(cell, header)], "rows": rows, "caption": caption},
-        "notes": found.notes + ignored,
+        "notes": notes + ignored,
     }

@@ -9,6 +9,7 @@ import qr_core as qr
 from qr_core.inference.slopes import compare
 from qr_core.modelling.columns import show
 from qr_core.modelling.variables import Variable
+from qr_core.notes import merged
 
 from .. import words
 from ..scene import Json, axis, band, cell, chart, dots, fitted_axis, line, mean_line
@@ -22,9 +23,7 @@ def notes(study: Study, tau: float, _: Json) -> list[str]:
     doubts = [
         note for fit in fan if fit.tau in study.intervals for note in study.intervals[fit.tau].notes
     ]
-    return list(
-        dict.fromkeys(study.keep("notes", None, lambda: study.model.notes) + fan.notes + doubts)
-    )
+    return [*study.keep("notes", None, lambda: study.model.notes), *fan.notes, *merged(doubts)]
 
 
 def _column(coef: Any, found: qr.Intervals | None) -> list[Json]:
@@ -195,16 +194,23 @@ def sentences(study: Study, tau: float, _: Json) -> list[Json]:
     effects, unit = (
         (100 * (model.restore(effects) - 1), "%") if model.log else (effects, model.unit)
     )
+    dropped = [name for name, kept in zip(fit.names, study.design.kept, strict=True) if not kept]
+    unknown = np.any(
+        [np.zeros(len(texts)), *(after[name] != before[name] for name in dropped)], axis=0
+    )
     out = []
-    for text, (effect, lower, upper) in zip(texts, effects.tolist(), strict=True):
-        size = f"{words.amount(abs(effect), unit)} {'higher' if effect > 0 else 'lower'}"
-        signed = [("+" if end > 0 else "") + words.amount(end, unit) for end in (lower, upper)]
-        doubt = ", so it could be either way" * (lower < 0 < upper)
-        interval = f" ({study.level_text} interval: {signed[0]} to {signed[1]}{doubt})" * (
-            lower < upper
-        )
+    for text, (effect, lower, upper), blind in zip(texts, effects.tolist(), unknown, strict=True):
         lead = f"{text}, the {words.percentile(tau)} of {model.response} is "
-        out.append(
-            {"lead": lead, "effect": size if effect else "unchanged", "rest": f"{interval}."}
-        )
+        size, rest = f"{words.amount(abs(effect), unit)} {'higher' if effect > 0 else 'lower'}", ""
+        if blind:
+            size, rest = "not known", ": the data cannot tell this apart from the other terms"
+        elif not effect:
+            size, rest = "unchanged", " under this penalty" if study.design.penalty else ""
+        if lower < upper and not blind:
+            low, high = (
+                ("+" if end > 0 else "") + words.amount(end, unit) for end in (lower, upper)
+            )
+            doubt = ", so it could be either way" if lower < 0 < upper else ""
+            rest = f" ({study.level_text} interval: {low} to {high}{doubt})"
+        out.append({"lead": lead, "effect": size, "rest": f"{rest}."})
     return out

@@ -34,17 +34,29 @@ def _numbers(values: Any) -> list[Any]:
 
 def coefficients(study: Study, tau: float) -> str:
     rows: list[Any] = [
-        ["term", "tau", "coef", "se", "lower", "upper", "p_value", "level", "method"]
+        [
+            "term",
+            "tau",
+            "coef",
+            "se",
+            "lower",
+            "upper",
+            "p_value",
+            "level",
+            "method",
+            "penalty",
+            "weights",
+        ]
     ]
     results = [(fit.tau, fit.coef, study.intervals.get(fit.tau)) for fit in study.fan(tau)]
     for label, coef, found in [*results, ("OLS", study.mean.coef, study.mean_intervals)]:
-        errors = [found.se, found.lower, found.upper, found.p_value] if found else []
-        columns = [*map(_numbers, [coef, *errors])]
-        method = [study.level, found.method] if found else [""] * 5 + ["not computed"]
-        rows += [
-            [_inert(name), label, *cells, *method]
-            for name, *cells in zip(study.design.names, *columns, strict=True)
-        ]
+        model = [0 if label == "OLS" else study.design.penalty, _inert(study.spec["weights"] or "")]
+        for term, name in enumerate(study.design.names):
+            errors: list[Any] = [""] * 5 + ["no interval" if found else "not computed"]
+            if found and found.se[term] > 0:
+                ends = (found.se, found.lower, found.upper, found.p_value)
+                errors = [*(float(values[term]) for values in ends), study.level, found.method]
+            rows.append([_inert(name), label, float(coef[term]), *errors, *model])
     return _csv(rows)
 
 
@@ -108,7 +120,8 @@ def script(study: Study, tau: float, file: str, reading: Json, beliefs: Json) ->
         ]
     if model.terms and study.fit(tau).loss:
         used = bayes.rows_used(study, beliefs)
-        weights = "" if model.weights is None else ", weights=model.weights[rows]"
+        given = [key for key in ("weights", "cluster") if spec[key] is not None]
+        weights = "".join(f", {key}=model.{key}[rows]" for key in given)
         lines += [
             "",
             "# The sampler's draws differ between machines, so its figures agree to "

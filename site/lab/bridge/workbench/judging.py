@@ -29,9 +29,9 @@ def _mean_scorer(study: Study) -> Any:
     return score
 
 
-def _texts(scores: Any) -> list[str]:
+def _texts(scores: Any, pending: str = "…") -> list[str]:
     if scores is None:
-        return ["…"] * 3
+        return [pending] * 3
     return [words.number(scores[0], 6), words.fixed(scores[1], 4), words.percent(scores[2], 1)]
 
 
@@ -48,7 +48,11 @@ def judge(study: Study, tau: float, _: Json) -> Json:
             ),
             (cell("OLS + normal noise", quiet=True), mean_score(fit.tau), held[1]),
         ):
-            pairs = zip(_texts(fitted), _texts(unseen), strict=True)
+            pairs = zip(
+                _texts(fitted),
+                _texts(unseen, "…" if len(study.model.y) >= FOLDS else "–"),
+                strict=True,
+            )
             rows.append([label, *(cell(text) for pair in pairs for text in pair)])
     header = [
         cell(m, on) for m in ("Loss", "Pseudo-R²", "Coverage") for on in ("fitted", "held out")

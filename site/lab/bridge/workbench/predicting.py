@@ -8,13 +8,14 @@ import numpy as np
 
 import qr_core as qr
 from qr_core.arrays import Floats
+from qr_core.display import listed
 from qr_core.modelling.variables import Variable
 from qr_core.steps import Steps
 from qr_core.table import level_key, read_steps
 
 from .. import words
 from ..scene import Json, cell
-from .study import Study
+from .study import FOLDS, Study
 from .tables import texts
 
 LISTED = 20
@@ -44,40 +45,46 @@ def typed(study: Study, tau: float, view: Json) -> Json:
         name: np.array([_typed_value(v, given.get(name))]) for name, v in model.variables.items()
     }
     (values,), flags = model.predict(fan, case)
-    out: Json = {"flags": [f"{text}." for text in flags], "quantiles": [], "line": "", "case": ""}
-    out["given"] = (
-        "For " + ", ".join(f"{name} = {values[0]}" for name, values in case.items()) + ":"
-        if case
-        else ""
-    )
+    out: Json = {"flags": [f"{text}." for text in flags], "quantiles": []}
     if np.isnan(values).any():
-        return out
+        return out | {"given": "", "line": "", "case": ""}
+
+    def amount(value: float) -> str:
+        rounding = 0 if model.log else 1e-12 * study.design.spread
+        return words.amount(value if abs(value) > rounding else 0, model.unit, 4)
 
     def between(ends: Floats) -> str:
-        return " and ".join(words.amount(end, model.unit, 4) for end in ends)
+        low, high = map(amount, ends)
+        return f"at {low}" if low == high else f"between {low} and {high}"
 
-    out["quantiles"] = [
-        {"tau": level, "name": words.percentile(level), "value": words.amount(value, model.unit, 4)}
-        for level, value in zip(fan.taus.tolist(), values, strict=True)
-    ]
+    line = fall = "Not yet worked out."
     if found := study.intervals.get(tau):
         (ends,), _ = model.predict(found.band, case)
-        out["line"] = (
-            "No honest interval exists here; the notes above say why."
-            if np.isnan(ends).any()
-            else (
-                f"The true {words.percentile(tau)} for such cases lies between "
-                f"{between(ends)}, with "
-                f"{study.level_text} confidence ({found.method})."
-            )
+        line = (
+            f"The true {words.percentile(tau)} for such cases lies {between(ends)}, with "
+            f"{study.level_text} confidence ({found.method})."
         )
+        if np.isnan(ends).any():
+            line = "No honest interval exists here; the notes under the picture say why."
     if study.band:
         (ends,), _ = model.predict(study.band, case)
-        out["case"] = " ".join(study.band.notes) or (
-            f"Expect {model.response} between {between(ends)}. Such bands hold "
+        fall = " ".join(study.band.notes) or (
+            f"Expect {model.response} {between(ends)}. Such bands hold "
             f"{words.percent(study.band.level)} of new cases ({study.band.method})."
         )
-    return out
+    elif len(model.y) < FOLDS:
+        fall = "There are too few rows to hold any out, so no band can be calibrated."
+    tiles = [
+        {"tau": level, "name": words.percentile(level), "value": amount(value)}
+        for level, value in zip(fan.taus.tolist(), values, strict=True)
+    ]
+    described = ", ".join(f"{name} = {column[0]}" for name, column in case.items())
+    return out | {
+        "quantiles": tiles,
+        "given": f"For {described or 'any case'}:",
+        "line": line,
+        "case": fall,
+    }
 
 
 def read_cases(study: Study, table: qr.Table, data: bytes) -> Steps[qr.Table]:
@@ -85,13 +92,17 @@ def read_cases(study: Study, table: qr.Table, data: bytes) -> Steps[qr.Table]:
     cases = yield from read_steps(data)
     own = {level_key(name): name for name in table}
     names = {name: name if name in table else own.get(level_key(name), name) for name in cases}
+    if missing := [repr(name) for name in study.model.variables if name not in names.values()]:
+        raise qr.InputError(
+            f"The file of cases has no column {listed(missing)}, which this model needs. Add "
+            "it, and load the file again."
+        )
     kinds = {n: table.columns[names[n]].kind for n in cases if names[n] in study.model.variables}
     if types := {name: kind for name, kind in kinds.items() if cases.columns[name].kind != kind}:
         cases = yield from read_steps(data, types=types)
     cases = replace(
         cases, columns={names[n]: replace(c, name=names[n]) for n, c in cases.columns.items()}
     )
-    study.model.predict(study.fan(), part(cases, slice(1)))  # A missing column is refused here.
     return cases
 
 

@@ -46,9 +46,11 @@ def model_options(spec: Json) -> Json:
 class Study:
     def __init__(self, table: qr.Table, spec: Json) -> None:
         self.spec = spec
-        self.taus: list[float] = sorted(set(inputs.shares(spec["taus"]).tolist()))
-        if len(self.taus) > MOST_TAUS:
-            raise qr.InputError(f"That is {len(self.taus)} quantiles. Choose at most {MOST_TAUS}.")
+        self.taus: list[float] = sorted({inputs.share(tau, "A quantile") for tau in spec["taus"]})
+        if not 0 < len(self.taus) <= MOST_TAUS:
+            raise qr.InputError(
+                f"That is {len(self.taus)} quantiles. Choose from 1 to {MOST_TAUS}."
+            )
         self.level = inputs.share(spec["level"], "The confidence level")
         names = [predictor["name"] for predictor in spec["predictors"]]
         limits: Json = {"max_terms": MAX_TERMS, "max_cells": MAX_CELLS_IN_MODEL}
@@ -106,6 +108,12 @@ class Study:
     def summary(self) -> Json:
         model = self.model
         left_out = "".join(f" {count:,} left out: {why}." for why, count in model.left_out.items())
+        phrases = {
+            "weights": "weighted by",
+            "penalty": "with an L1 penalty of",
+            "cluster": "clustered by",
+        }
+        how = [f", {phrase} {self.spec[key]}" for key, phrase in phrases.items() if self.spec[key]]
         variables = [
             {
                 "name": v.name,
@@ -119,7 +127,7 @@ class Study:
         return {
             "formula": repr(model),
             "rows": len(model.y),
-            "usage": f"Fitted to {words.counted(len(model.y), 'row')}.{left_out}",
+            "usage": f"Fitted to {words.counted(len(model.y), 'row')}{''.join(how)}.{left_out}",
             "variables": variables,
             "terms": self.design.names,
         }
