@@ -45,8 +45,10 @@ class Source:
     def take(self, rows: slice) -> Floats:
         out = np.empty((len(self.centre), len(range(self.rows)[rows])))
         out[0] = 1.0
-        np.concatenate([part[:, rows] for part in self.parts], out=out[self.ones :])
-        out -= self.centre[:, None]
+        start = int(self.ones)
+        for part in self.parts:
+            terms = slice(start, start := start + len(part))
+            np.subtract(part[:, rows], self.centre[terms, None], out=out[terms])
         if self.weights is not None:
             out *= self.weights[rows]
         return out
@@ -97,7 +99,7 @@ def _apply(
     sums, start = np.zeros(len(whiten)), 0
     for piece in pieces:
         block = slice(start, start := start + piece.shape[1])
-        x[:, block] = white = whiten @ piece[:-1]
+        white = np.matmul(whiten, piece[:-1], out=x[:, block])
         y[block] = piece[-1]
         sums += white.sum(axis=1)
         reach[block] = np.einsum("ji,ji->i", white, white)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import inputs
 from ..design import Design
-from ..errors import InputError
+from ..errors import InputError, SolverError
 from ..fitting import fit as exact
 from ..inference.honesty import obstacle, refusal, thin_terms
 from ..inference.sandwich import cluster_scores
@@ -70,7 +70,13 @@ def sample(
     kept = np.empty((len(heeds), draws, len(design.x)))
     every = max(400_000 // (len(heeds) * design.x.size), 1)
     for index in range(-WARMUP, draws):
-        kept[:, max(index, 0)] = next(steps)
+        try:
+            kept[:, max(index, 0)] = next(steps)
+        except np.linalg.LinAlgError:
+            raise SolverError(
+                "The sampler lost precision. A prior may be far too tight for the data's scale: "
+                "check its units, or widen it."
+            ) from None
         done = index + 1
         if done % every == 0 or done == draws:
             so_far = Posterior(

@@ -65,13 +65,14 @@ def _settle(
             "No fit passed the test of optimality. The predictors may be too nearly collinear, "
             "or span too many orders of magnitude: remove or rescale some."
         )
+    slack = 2.5**attempt * (1.0 if rows.w is None else 1.7)  # Resamples stray further than most.
     stage = Stage.ROUGH if attempt < 4 else Stage.FINAL  # In the end, trust the pivots alone.
-    found = optimise(rows, start, 2.5**attempt, _tolerance(design), stage)
+    found = optimise(rows, start, slack, _tolerance(design), stage)
     coef, balanced, strict = _true_vertex(design, found, base)
     misplaced = _misplaced(design, coef, found.below)
     passed = balanced & (misplaced <= design.rounding(coef) + 1e-7 * jitter)
     solution = Solution(coef, found.coef + base, strict)
-    if passed.all():
+    if passed if coef.ndim == 1 else passed.all():
         return solution
 
     start = better_of(rows, _nudged(found.coef, jitter), start)
@@ -134,7 +135,7 @@ def _misplaced(design: Design, coef: Floats, below: Flags) -> Floats:
     worst = np.zeros(coef.shape[:-1]).ravel()
     for block in batch_blocks(below):
         fitted, y = along(coef, design.x[:, block]), design.y[block]
-        wrong = np.flatnonzero((fitted > y) != below[..., block])
+        wrong = ((fitted > y) != below[..., block]).ravel().nonzero()[0]
         which, row = np.divmod(wrong, len(y))
         by = np.abs(fitted.take(wrong) - y[row]) / np.sqrt(design.reach[block][row])
         np.maximum.at(worst, which, by)

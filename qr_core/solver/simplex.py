@@ -28,8 +28,7 @@ def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = No
     residuals = rows.y - along(coef, x)
     free = np.empty_like(residuals)  # The weights, with 0 for the rows in the basis.
     free[...] = 1.0 if rows.w is None else rows.w
-    basis = np.full(coef.shape, -1)
-    held = np.zeros(coef.shape)
+    basis, held = np.zeros(coef.shape, np.intp) - 1, np.zeros(coef.shape)
     edges = np.zeros((*coef.shape, terms))
     edges.reshape(*batch, -1)[..., :: terms + 1] = 1.0
 
@@ -38,7 +37,7 @@ def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = No
     each: tuple[Any, ...] = (live,) if batch else ()
     wide: Any = (slice(None), None) if batch else ()
     ended: list[tuple[Any, ...]] = []
-    stuck: Any = False
+    bounded: Any = np.True_
 
     for pivots_left in range(30 * terms + 60 if pivots is None else pivots, -1, -1):
         gradient = total(np.copysign(free, residuals), x) + pull
@@ -46,7 +45,7 @@ def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = No
         gain = np.abs(dual) - held
         steepness = gain / np.sqrt(np.vecdot(edges, edges))
         slot = (*each, steepness.argmax(-1))
-        going = (steepness[slot] > (tolerance if pivots_left else np.inf)) > stuck
+        going = (steepness[slot] > (tolerance if pivots_left else np.inf)) & bounded
 
         if not batch:
             if not going:
@@ -70,8 +69,8 @@ def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = No
         row = _weighted_median(rates, residuals, free, gain[slot] * abs(dual[slot]) / 2, each, wide)
         entering = (*each, row)
         step = residuals[entering] / rates[entering]
-        stuck = step > 0
-        step = (step * (step <= 0))[wide]
+        bounded = step <= 0
+        step = (step * bounded)[wide] if batch else min(step, 0.0)
         residuals -= step * rates
         coef += step * uphill
 

@@ -5,7 +5,6 @@ import re
 import runpy
 
 import numpy as np
-import openpyxl
 import pytest
 from playwright.sync_api import expect
 from pytest import approx
@@ -24,6 +23,7 @@ from pages import (
     upload,
 )
 from samples import DATA, INSURANCE, base, insurance
+from test_workbooks import ods, xls, xlsx
 
 CHARGES = "charges ~ age + bmi + smoker"
 LINE = "x,y\n" + "".join(f"{a!r},{b!r}\n" for a, b in np.transpose(base()).tolist())
@@ -243,15 +243,15 @@ def test_workbooks_drops_pastes_and_the_playgrounds_points(visit):
     modelled(page, "y ~ x")
     assert coefficients(page)["τ = 0.5"] == [0, 1.25]
 
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    for sheet, names in ((book.active, "ab"), (book.create_sheet("Second"), "cd")):
-        for row in [list(names), *([k, k * k] for k in range(9))]:
-            sheet.append(row)
-    book.save(content)
-    upload(page, content.getvalue(), "book.xlsx")
-    modelled(page, "b ~ a")
-    choose(page, "Sheet", "Second")
-    modelled(page, "d ~ c")
+    for write in (xlsx, xls, ods):
+        sheets = {
+            sheet: [[f"x{sheet}", write.__name__], *([k, k * k] for k in range(9))]
+            for sheet in "AB"
+        }
+        upload(page, write(**sheets), f"book.{write.__name__}")
+        modelled(page, f"{write.__name__} ~ xA")
+        choose(page, "Sheet", "B")
+        modelled(page, f"{write.__name__} ~ xB")
 
     page.click("#paste-open")
     page.fill("#paste-cells", "p\tq\n1\t2\n2\t5\n4\t6\n")
