@@ -127,7 +127,8 @@ def million(visit, digits):
             page.set_input_files("#picked", Path(folder, "big.csv"))
             runs.append(page.evaluate(DROP, "all 1,000,000"))
     ours, stall = map(statistics.median, zip(*runs, strict=True))
-    theirs = timed(lambda: pd.read_csv(io.BytesIO(content)), 1)[0]
+    with pd.option_context("mode.max_threads", 1):
+        theirs = timed(lambda: pd.read_csv(io.BytesIO(content)), 1)[0]
     what = f"A million rows × 6, {len(content) / 1e6:.0f} MB, from drop to first fan"
     result = f"{ours / theirs:.1f}× pandas ({ours:.2f} s; longest frame {ms(stall)} ms)"
     return [what, marked(result, ours / theirs <= 8), "8×"]

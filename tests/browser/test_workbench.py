@@ -342,6 +342,7 @@ def test_the_keyboard_alone(page):
             page.keyboard.press("Tab")
         pytest.fail(f"Tab never reached {selector}")
 
+    page.on("filechooser", lambda _: None)  # Playwright takes a moment to start listening.
     tab_to("#file")
     with page.expect_file_chooser() as chooser:
         page.keyboard.press("Enter")
