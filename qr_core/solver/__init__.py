@@ -76,6 +76,7 @@ def _settle(
         return solution
 
     start = better_of(rows, _nudged(found.coef, jitter), start)
+    del found  # Its arrays are as long as the data, and the next attempt makes its own.
     blurred = balanced & (misplaced < 1000 * jitter)  # The jitter hid a real difference.
     closer = blurred | (attempt > 1)
     if coef.ndim == 1:

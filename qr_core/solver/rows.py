@@ -52,8 +52,11 @@ def better_of(rows: Rows, new: Floats, old: Floats) -> Floats:
     """For each problem, the coefficients with the lower loss; `old` if `new` is not finite."""
 
     def objective(coef: Floats) -> Any:
-        sizes = np.abs(rows.y - along(coef, rows.x))
-        return (sizes if rows.w is None else sizes * rows.w).sum(-1) - np.vecdot(rows.pull, coef)
+        value = -np.vecdot(rows.pull, coef)
+        for block in blocks(rows.x.shape[-1]):
+            sizes = np.abs(rows.y[..., block] - along(coef, rows.x[..., block]))
+            value = value + (sizes if rows.w is None else sizes * rows.w[..., block]).sum(-1)
+        return value
 
     return np.where((objective(new) < objective(old))[..., None], new, old)
 
