@@ -34,6 +34,7 @@ DROP = """async (formula) => {
     dispatchEvent(new DragEvent("drop", { dataTransfer: files }));
     const drawn = () => document.querySelector("#scatter .caption").textContent.includes(formula);
     while (!drawn()) {
+        if (performance.now() - began > 60_000) throw new Error("The fan was never drawn.");
         await new Promise(requestAnimationFrame);
         stall = Math.max(stall, performance.now() - last);
         last = performance.now();
@@ -50,7 +51,7 @@ def pages():
             for context in chromium.contexts:
                 context.close()
             page = chromium.new_page(viewport={"width": 1366, "height": 768})
-            page.set_default_timeout(300_000)
+            page.set_default_timeout(90_000)
             page.goto(site.url + path)
             page.wait_for_selector("[data-python=ready]")
             settle(page)

@@ -83,10 +83,12 @@ class Cells:
 
     def window(self, width: int) -> NDArray[np.uint8]:
         """At least `width` bytes from the start of each cell, in whole 8-byte words."""
-        width = max(8, -(-width // 8) * 8)
-        item = "u8" if width == 8 else f"V{width}"
-        windows = np.ndarray(len(self.data) - width + 1, item, self.data, strides=(1,))
-        return windows[np.ascontiguousarray(self.starts)].view(np.uint8).reshape(-1, width)
+        # The overlapping view's nominal size must fit a 32-bit browser, so its items are words.
+        words = np.ndarray(len(self.data) - 7, "u8", self.data, strides=(1,))
+        out = np.empty((len(self), max(1, -(-width // 8))), np.uint64)
+        for word in range(out.shape[1]):
+            out[:, word] = words[self.starts + 8 * word]
+        return out.view(np.uint8)
 
 
 @dataclass(frozen=True)

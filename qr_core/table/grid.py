@@ -45,6 +45,7 @@ class Grid:
 
 def split(text: bytes, separator: str) -> Steps[Grid]:
     """Split UTF-8 text whose lines end in \\n. The separator " " stands for runs of spaces."""
+    check_size(size=len(text) * 3 // 4)  # Text can grow on its way to UTF-8; see Cells.window.
     data = b"".join([text, b"" if text.endswith(b"\n") else b"\n", bytes(WIDEST)])
     size, mark = len(data) - WIDEST, ord(separator)
     buffer = np.frombuffer(data, np.uint8)

@@ -271,3 +271,8 @@ def test_damaged_files_give_a_table_or_an_input_error():
         tables += 1
         assert {len(column) for column in table.values()} == {table.rows}
     assert tables > 100
+
+
+def test_wide_cells_in_a_long_file_fit_a_32_bit_runtime():
+    table = read_table(b"name,y\n" + (b"a" * 60 + b",1\n" + b"b" * 60 + b",2\n") * 300_000)
+    assert table.rows == 600_000 and table.columns["name"].levels == ("a" * 60, "b" * 60)
