@@ -228,9 +228,16 @@ def test_correcting_how_a_file_was_read(page):
     )
     expect(page.locator("#doubts")).to_contain_text("21.461")
     expect(page.locator("#doubts")).to_contain_text("01/04/2020")
-    choose(page, "Decimal mark", "comma: 1,5")
+    # The second choice is made while the file is still being read for the first.
+    page.evaluate(
+        """choices => choices.forEach(([label, text]) => {
+            const menu = document.querySelector(`select[aria-label="${label}"]`);
+            menu.value = text;
+            menu.dispatchEvent(new Event("change"));
+        })""",
+        [["Decimal mark", "comma: 1,5"], ["Type of day", "date, day first"]],
+    )
     expect(page.locator(".cells")).to_contain_text("21461")
-    choose(page, "Type of day", "date, day first")
     expect(page.locator(".cells")).to_contain_text("2020-04-06")
     expect(page.locator("#doubts")).to_be_empty()
     modelled(page, "sold ~ price")

@@ -7,7 +7,7 @@ import type { TableSummary } from "./results";
 import { blank, examples, plainPredictor, type Settings, type Spec, withPair } from "./settings";
 import * as state from "./state";
 import { forget, openExample, own, resume } from "./storage";
-import { loading, open, report } from "./sync";
+import { loading, open, report, wantedReading } from "./sync";
 import { bullets, menu, named, type Option, select } from "./widgets";
 
 const limits = embedded<{ bytes: number; text: string }>("limits");
@@ -49,17 +49,9 @@ async function openFile(file: File | undefined): Promise<void> {
 /** Read the same file another way, keeping as much of the model as still applies. */
 function reread(change: Partial<Settings["reading"]>): void {
   const before = state.table.value;
-  const reading = { ...state.reading.value, types: [], ...change };
-  if (
-    !(
-      "sheet" in change ||
-      "header" in change ||
-      "separator" in change ||
-      "encoding" in change ||
-      "types" in change
-    )
-  )
-    reading.types = state.reading.value.types;
+  // Types belong to column names, which these choices can change.
+  const renames = ["header", "separator", "encoding"].some((key) => key in change);
+  const reading = { ...wantedReading.value, ...(renames && { types: [] }), ...change };
   open(state.source.value, reading, (table) => {
     const now = state.settings.peek();
     const kind = (from: TableSummary, name: string) =>
@@ -77,10 +69,7 @@ function reread(change: Partial<Settings["reading"]>): void {
       kind(table, p.name) === kind(before, p.name) ? p : plainPredictor(p.name),
     );
     return { ...now, reading, spec: { ...now.spec, predictors: kept } };
-  }).catch((error) => {
-    report(error);
-    state.edit(state.reading, {}); // Puts the menus back.
-  });
+  }).catch(report);
 }
 
 function sources() {
@@ -118,7 +107,7 @@ const raw = signal(false);
 function preview() {
   const [{ columns, reading: found, preview: lines, notes }, chosen] = [
     state.table.value,
-    state.reading.value,
+    wantedReading.value,
   ];
   function correction<Key extends "header" | "separator" | "decimal" | "encoding">(
     label: string,

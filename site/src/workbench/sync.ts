@@ -1,5 +1,5 @@
 /** Keeps the worker's table and model, and the results on the page, in step with the state. */
-import { batch, effect, type Signal, signal, untracked } from "@preact/signals-core";
+import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals-core";
 import { ask, Interrupted, loadWorkbooks, oneAtATime, Refusal, ready } from "../python/client";
 import { loadPack, unpack } from "../python/packs";
 import { notify } from "../ui/dom";
@@ -36,7 +36,13 @@ export async function prepared(content: Blob): Promise<ArrayBuffer> {
   return content.arrayBuffer();
 }
 
-let opening = 0;
+/** The latest read, while it is under way. */
+const opening = signal<{ source: state.Source; reading: Settings["reading"] } | null>(null);
+
+/** How the user wants the present table read, which runs ahead of how it has been read. */
+export const wantedReading = computed(() =>
+  opening.value?.source === state.source.value ? opening.value.reading : state.reading.value,
+);
 
 /** Read a table. Nothing changes unless that succeeds; then `choose` gives the settings for it. */
 export async function open(
@@ -47,7 +53,8 @@ export async function open(
   const signal = loading.begin();
   const label = `Reading ${examples[source.name]?.label ?? source.name}`;
   loading.progress.value = { label, share: 0 };
-  opening++;
+  const mine = { source, reading };
+  opening.value = mine;
   try {
     const units = source.kind === "example" ? examples[source.name]?.units : {};
     const data = await prepared(await contentOf(source));
@@ -67,7 +74,7 @@ export async function open(
       state.table.value = table;
     });
   } finally {
-    opening--;
+    if (opening.peek() === mine) opening.value = null;
     if (!signal.aborted) loading.progress.value = null;
     sync();
   }
@@ -132,7 +139,7 @@ async function loadCases(file: Blob | null): Promise<void> {
 async function catchUp(): Promise<void> {
   if (!ready.peek()) return;
   if (!held.table) {
-    if (opening || held.tried) return;
+    if (opening.peek() || held.tried) return;
     held.tried = state.spec.peek();
     return open(state.source.peek(), state.reading.peek(), () => state.settings.peek());
   }
