@@ -8,6 +8,7 @@ of shapes such as "$0,000.00", and each shape says what its digits mean.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,16 +41,17 @@ def is_missing(text: str) -> bool:
 
 def number_from(digits: NDArray[np.uint8]) -> Floats:
     """Each row of decimal digits as a whole number, exact below 2**53."""
-    total = np.zeros(len(digits))
-    for place in digits.T:
-        total *= 10
-        total += place
+    places = digits.T
+    total = places[0].astype(float) if len(places) % 2 else np.zeros(len(digits))
+    for pair in places[len(places) % 2 :: 2] * np.uint8(10) + places[len(places) % 2 + 1 :: 2]:
+        total *= 100
+        total += pair
     return total
 
 
 @dataclass(frozen=True)
 class Cells:
-    data: bytes  # UTF-8, with WIDEST spare bytes at the end.
+    data: bytes  # UTF-8
     starts: Indices
     lengths: Indices
 
@@ -81,15 +83,6 @@ class Cells:
             return found
         return found.compress([other == raw for other in self[found].raw()])
 
-    def window(self, width: int) -> NDArray[np.uint8]:
-        """At least `width` bytes from the start of each cell, in whole 8-byte words."""
-        # The overlapping view's nominal size must fit a 32-bit browser, so its items are words.
-        words = np.ndarray(len(self.data) - 7, "u8", self.data, strides=(1,))
-        out = np.empty((len(self), max(1, -(-width // 8))), np.uint64)
-        for word in range(out.shape[1]):
-            out[:, word] = words[self.starts + 8 * word]
-        return out.view(np.uint8)
-
 
 @dataclass(frozen=True)
 class Distinct:
@@ -107,61 +100,79 @@ class Distinct:
             for code in np.flatnonzero(wanted)
         }
         for block in blocks(len(self.codes), 1 << 16):
-            order = np.argsort(self.codes[block], kind="stable")
-            cuts = np.flatnonzero(np.diff(self.codes[block][order])) + 1
-            for rows in np.split(order + block.start, cuts):
-                code = int(self.codes[rows[0]])
-                if code in places:
-                    at = places[code]
-                    digits = self.cells[rows].window(int(at[-1]) + 1).T[at] - np.uint8(ZERO)
-                    yield block.start / len(self.codes), code, rows, digits.T
+            codes = self.codes[block]
+            order = codes.argsort(kind="stable")
+            counts = np.bincount(codes, minlength=len(wanted))
+            ends = counts.cumsum()
+            for code in np.flatnonzero(counts * wanted).tolist():
+                rows, at = order[ends[code] - counts[code] : ends[code]] + block.start, places[code]
+                found = _window(self.cells.data, self.cells.starts[rows], int(at[-1]) + 1)
+                yield block.start / len(self.codes), code, rows, (found.T[at] - ZERO).T
 
 
 def distinct(cells: Cells, *, shapes: bool = False) -> Steps[Distinct]:
     """Group the cells by their text, or by their shape."""
     seen: dict[bytes, int] = {}
-    codes = np.empty(len(cells), np.int32)
+    pieces = [np.empty(0, np.uint8)]
     for block in blocks(len(cells)):
         some = cells[block]
-        long = some.lengths > WIDEST
-        words = _words(some, shapes)
+        words, long = _words(some, shapes)
         leaders = _leaders(words)
-        if not shapes and long.any():  # Their words do not tell them apart.
-            leaders = np.where(long | long[leaders], np.arange(len(some)), leaders)
+        if whole := not shapes and len(long):  # Their words do not tell them apart.
+            alike = np.flatnonzero(np.maximum(some.lengths, some.lengths[leaders]) > WIDEST)
+            leaders[alike] = alike
         firsts = np.flatnonzero(leaders == np.arange(len(some)))
-        found = words[firsts].view(f"S{words.shape[1] * 8}").ravel().tolist()
-        if not shapes and long.any():
-            found = some[firsts].raw()
-        known = np.empty(len(some), np.int32)
-        known[firsts] = [seen.setdefault(raw, len(seen)) for raw in found]
-        codes[block] = known[leaders]
+        found = some[firsts].raw() if whole else _items(words)[firsts].tolist()
+        codes = [seen.setdefault(raw, len(seen)) for raw in found]
+        # Bytes and short integers sort by radix, which makes grouping by shape linear.
+        known = np.empty(len(some), np.min_scalar_type(len(seen)))
+        known[firsts] = codes
+        pieces.append(known[leaders])
         yield block.start / len(cells)
-    # Bytes and short integers sort by radix, which makes grouping by shape linear.
-    small = codes.astype(np.min_scalar_type(len(seen)))
+    every = np.concatenate(pieces)
     texts = list(map(bytes.decode if shapes else _decode, seen))
-    return Distinct(cells, texts, small, np.bincount(codes, minlength=len(seen)).tolist())
+    return Distinct(cells, texts, every, np.bincount(every, minlength=len(seen)).tolist())
 
 
 def _decode(raw: bytes) -> str:
     return raw.decode().replace('""', '"')
 
 
-def _words(cells: Cells, shapes: bool) -> NDArray[np.uint64]:
-    """Each cell as a row of 8-byte words, padded with zeros. Overlong cells all read "long"."""
-    long = cells.lengths > WIDEST
-    lengths = np.where(long, 0, cells.lengths).astype(np.intp, copy=False)
-    words = cells.window(int(lengths.max())).view(np.uint64)
+def _items(rows: NDArray[Any]) -> NDArray[np.bytes_]:
+    """Each row as one item. Picking items costs the same however wide they are."""
+    return rows.view(f"S{rows.shape[1] * rows.itemsize}")[:, 0]
+
+
+def _window(data: bytes, starts: Indices, width: int) -> NDArray[np.uint8]:
+    """At least `width` bytes from each start, in whole 8-byte words."""
+    width = max(8, -(-width // 8) * 8)
+    first = int(starts.min())
+    span = int(starts.max()) + 1 - first
+    if span * width >= 1 << 31:  # The overlapping view's nominal size must fit a 32-bit browser.
+        return np.concatenate([_window(data, half, width) for half in np.array_split(starts, 2)])
+    stretch = memoryview(data)[first : first + span + width]
+    if len(stretch) < span + width:
+        stretch = memoryview(bytes(stretch).ljust(span + width))
+    everywhere = np.ndarray(span, f"S{width}", stretch, strides=(1,))
+    return everywhere[starts - first].view(np.uint8).reshape(-1, width)
+
+
+def _words(cells: Cells, shapes: bool) -> tuple[NDArray[np.uint64], Indices]:
+    """Each cell as a row of 8-byte words, padded with zeros; and the overlong, which read "long"."""
+    lengths = cells.lengths.astype(np.intp)
+    long = np.flatnonzero(lengths > WIDEST)
+    lengths[long] = 0
+    words = _window(cells.data, cells.starts.copy(), int(lengths.max())).view(np.uint64)
     if shapes:
         # Eight bytes at a time: a byte's top bit ends up set unless it is within 9 of "0".
         offsets = words ^ (BYTES * ZERO)
         others = ((offsets & (BYTES * 0x7F)) + BYTES * 0x76) | offsets
         words &= ((others >> 7) & BYTES) * 0x0F | (BYTES * 0xF0)
     width = words.shape[1] * 8
-    masks = (np.tri(width + 1, width, -1, dtype=np.uint8) * np.uint8(255)).view(np.uint64)
-    for word, mask in zip(words.T, masks.T, strict=True):
-        word &= mask[lengths]
+    masks = np.tri(width + 1, width, -1, dtype=np.uint8) * np.uint8(255)
+    words &= _items(masks)[lengths].view(np.uint64).reshape(words.shape)
     words[long, 0] = int.from_bytes(b"long", "little")
-    return words
+    return words, long
 
 
 def _leaders(words: NDArray[np.uint64]) -> Indices:
@@ -174,7 +185,7 @@ def _leaders(words: NDArray[np.uint64]) -> Indices:
     table = np.empty(1 << 16, np.intp)
     table[slots] = np.arange(len(words))
     leaders = table[slots]
-    for word in words.T:
-        clashes = np.flatnonzero(word[leaders] != word)
-        leaders[clashes] = clashes
+    differing = _items(words)[leaders].view(np.uint64) != words.ravel()
+    clashes = np.flatnonzero(differing) // words.shape[1]
+    leaders[clashes] = clashes
     return leaders

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Context:
         return listed([f"{quoted(text)} in row {row + 1}" for text, row in pairs])
 
 
+@lru_cache(maxsize=1024)
 def shape_kind(shape: str) -> str:
     if is_missing(tidy(shape)):
         return "missing"

@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
 from ..steps import Steps
-from .cells import WIDEST, Cells
+from .cells import Cells
 from .limits import check_size
 
 CHUNK = 1 << 17
@@ -45,24 +44,23 @@ class Grid:
 
 def split(text: bytes, separator: str) -> Steps[Grid]:
     """Split UTF-8 text whose lines end in \\n. The separator " " stands for runs of spaces."""
-    check_size(size=len(text) * 3 // 4)  # Text can grow on its way to UTF-8; see Cells.window.
-    data = b"".join([text, b"" if text.endswith(b"\n") else b"\n", bytes(WIDEST)])
-    size, mark = len(data) - WIDEST, ord(separator)
-    buffer = np.frombuffer(data, np.uint8)
+    check_size(size=len(text) * 3 // 4)  # Text can grow on its way to UTF-8.
+    data = text if text.endswith(b"\n") else text + b"\n"
+    size, mark = len(data), ord(separator)
+    is_break = bytes(byte in (mark, NEWLINE) for byte in range(256))
     pieces = []
     start = rows = cells = 0
     while start < size:
         stop = data.index(b"\n", min(start + CHUNK, size - 1)) + 1
         if stop - start > 1 << 22:  # One enormous line: count before making arrays of it.
             check_size(cells=4 * data.count(mark, start, stop))
-        chunk = buffer[start:stop]
-        quoted = None
-        if data.find(b'"', start, stop) >= 0:
-            quoted = _inside_regular_quotes(chunk, mark)
+        chunk, quoted = data[start:stop], None
+        if QUOTE in chunk:
+            quoted = _inside_regular_quotes(chunk, is_break)
             if quoted is None:
                 quoted = _inside_any_quotes(data, start, stop, mark)
-                chunk = buffer[start : start + len(quoted)]
-        starts, lengths, counts, filled, multiline = _split_chunk(chunk, mark, quoted)
+                chunk = data[start : start + len(quoted)]
+        starts, lengths, counts, filled, multiline = _split_chunk(chunk, is_break, quoted)
         pieces.append((starts + start, lengths, counts, filled, multiline + rows))
         start, rows, cells = start + len(chunk), rows + len(counts), cells + len(starts)
         # Titles and footnotes do not count towards the limits, which are checked exactly later.
@@ -74,12 +72,12 @@ def split(text: bytes, separator: str) -> Steps[Grid]:
     return Grid(Cells(data, starts, lengths), firsts, counts, filled, multiline)
 
 
-def _inside_regular_quotes(chunk: NDArray[np.uint8], mark: int) -> Flags | None:
+def _inside_regular_quotes(chunk: bytes, is_break: bytes) -> Flags | None:
     """Which bytes are quoted, provided that every quote opens or closes a cell or is doubled."""
-    quotes = chunk == QUOTE
+    quotes = np.frombuffer(chunk, np.uint8) == QUOTE
     inside = np.logical_xor.accumulate(quotes)
     # A quote has a separator, a line end or another quote on its outer side.
-    plain = ~(inside | quotes | (chunk == mark) | (chunk == NEWLINE))
+    plain = ~(inside | quotes | np.frombuffer(chunk.translate(is_break), bool))
     stray = (quotes[1:] & plain[:-1]).any() or (quotes[:-1] & plain[1:]).any()
     return None if stray or inside[-1] else inside
 
@@ -101,16 +99,16 @@ def _inside_any_quotes(data: bytes, start: int, stop: int, mark: int) -> Flags:
     return np.logical_xor.accumulate(flips)
 
 
-def _split_chunk(chunk: NDArray[np.uint8], mark: int, quoted: Flags | None) -> list[Indices]:
-    newlines = chunk == NEWLINE
-    breaks = newlines | (chunk == mark)
-    ends = np.flatnonzero(breaks if quoted is None else breaks & ~quoted).astype(np.int32)
+def _split_chunk(chunk: bytes, is_break: bytes, quoted: Flags | None) -> list[Indices]:
+    letters = np.frombuffer(chunk, np.uint8)
+    breaks = np.frombuffer(chunk.translate(is_break), bool)
+    ends = np.flatnonzero(breaks if quoted is None else breaks > quoted).astype(np.int32)
     starts = np.concatenate([np.zeros(1, np.int32), ends[:-1] + 1])
-    lasts = np.flatnonzero(newlines[ends])
+    lasts = np.flatnonzero(letters[ends] == NEWLINE)
     multiline = lasts[:0]
-    if quoted is not None:
-        multiline = np.searchsorted(ends[lasts], np.flatnonzero(newlines & quoted))
-    if mark == SPACE:
+    if quoted is not None and len(lasts) < chunk.count(NEWLINE):
+        multiline = np.searchsorted(ends[lasts], np.flatnonzero((letters == NEWLINE) & quoted))
+    if is_break[SPACE]:
         keep = ends > starts
         firsts = np.concatenate([[0], lasts[:-1] + 1])
         keep[lasts] |= ~np.logical_or.reduceat(keep, firsts)  # A blank line keeps one empty cell.
@@ -121,17 +119,18 @@ def _split_chunk(chunk: NDArray[np.uint8], mark: int, quoted: Flags | None) -> l
         starts += wrapped
         ends -= wrapped
         _trim(chunk, starts, ends)
-    counts = np.diff(lasts, prepend=-1).astype(np.int32)
-    empty = np.searchsorted(lasts, np.flatnonzero(ends == starts))
-    filled = (counts - np.bincount(empty, minlength=len(counts))).astype(np.int32)
-    return [starts, ends - starts, counts, filled, multiline]
+    counts, lengths = np.diff(lasts, prepend=-1).astype(np.int32), ends - starts
+    filled = counts
+    if len(empty := np.flatnonzero(lengths == 0)):
+        filled = counts - np.bincount(lasts.searchsorted(empty), minlength=len(counts))
+    return [starts, lengths, counts, filled.astype(np.int32), multiline]
 
 
-def _trim(chunk: NDArray[np.uint8], starts: Indices, ends: Indices) -> None:
+def _trim(chunk: bytes, starts: Indices, ends: Indices) -> None:
     """Move the boundaries inwards, past spaces."""
-    spaces = chunk == SPACE
-    if not spaces.any():
+    if SPACE not in chunk:
         return
+    spaces = np.frombuffer(chunk, np.uint8) == SPACE
     padded = np.flatnonzero((spaces[starts] | spaces[ends - 1]) & (ends > starts))
     if len(padded):
         solid = np.flatnonzero(~spaces)

@@ -117,9 +117,10 @@ def _nearest_floats(digits: NDArray[np.uint8], power: NDArray[np.intp]) -> Float
     """digits × 10**power, rounded once, which is what float() gives."""
     scale = POWERS[np.minimum(abs(power), 22)]
     if digits.shape[1] <= 15:  # Both operands are exact (Clinger, 1990).
-        whole = number_from(digits)
-        values: Floats = np.where(power < 0, whole / scale, whole * scale)
-        sure = np.broadcast_to(abs(power) <= 22, len(digits))
+        values: Floats = number_from(digits) / np.where(power < 0, scale, 1.0)
+        if (power > 0).any():
+            values *= np.where(power > 0, scale, 1.0)
+        sure = abs(power) <= 22
     else:
         high, low = number_from(digits[:, :-9]), number_from(digits[:, -9:])
         fits = high < 4e9
@@ -127,9 +128,10 @@ def _nearest_floats(digits: NDArray[np.uint8], power: NDArray[np.intp]) -> Float
             (high * fits).astype(np.int64) * 10**9 + low.astype(np.int64), scale
         )
         sure = values + error * (1 - 1e-9) == values + error * (1 + 1e-9)
-        sure &= fits & (power <= 0) & (power >= -22)
+        sure &= fits & ((power <= 0) & (power >= -22))
         values += error
     if not sure.all():
+        sure = np.broadcast_to(sure, len(digits))
         texts = np.ascontiguousarray(digits[~sure] + np.uint8(ZERO)).view(f"S{digits.shape[1]}")
         powers = np.broadcast_to(power, len(digits))[~sure].tolist()
         pairs = zip(texts.ravel().tolist(), powers, strict=True)
