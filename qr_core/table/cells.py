@@ -158,7 +158,7 @@ def _window(data: bytes, starts: Indices, width: int) -> NDArray[np.uint8]:
 
 
 def _words(cells: Cells, shapes: bool) -> tuple[NDArray[np.uint64], Indices]:
-    """Each cell as a row of 8-byte words, padded with zeros; and the overlong, which read "long"."""
+    """Each cell as a row of 8-byte words, padded with zeros; and the cells too long for that."""
     lengths = cells.lengths.astype(np.intp)
     long = np.flatnonzero(lengths > WIDEST)
     lengths[long] = 0
