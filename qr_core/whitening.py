@@ -5,6 +5,7 @@ each predictor, since ρ(u) + ρ(−u) = |u|. So the solver need know of neither
 """
 
 from collections.abc import Iterable, Iterator
+from math import isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from .arrays import BLOCK, Floats, blocks
 
 # A column is redundant when all that sets it apart is within about 500 roundings of the data.
 REDUNDANT = 1e13
+ONES = np.ones(BLOCK)  # A product with these is the quickest sum.
 
 
 class Whitened(NamedTuple):
@@ -53,8 +55,11 @@ class Source:
             out *= self.weights[rows]
         return out
 
+    def blocks(self) -> Iterator[slice]:
+        return blocks(self.rows, max(BLOCK // len(self.centre), 2048))
+
     def __iter__(self) -> Iterator[Floats]:
-        yield from map(self.take, blocks(self.rows, max(BLOCK // len(self.centre), 2048)))
+        yield from map(self.take, self.blocks())
         yield from self.extra
 
     def _penalty_rows(self, penalty: float) -> Floats:
@@ -75,36 +80,38 @@ def whitened(source: Source) -> Whitened | None:
     """None if the data are not finite. For long files the columns are only nearly orthogonal."""
     stride = source.rows // (4096 + 200 * len(source.centre)) | 1
     if source.extra or stride > 1:
+        out = np.empty((len(source.centre), source.n))
         # A sample's whitening usually serves, and the rows' mean leverage shows when it does not.
         factors = None if source.extra else _by_cholesky([source.take(np.s_[::stride])], source)
-        found = factors and _apply(source, source.n, *factors)
+        found = factors and _apply(source, out, *factors)
         if found and 0.6 < found.reach.mean() / len(found.x) < 1.6:
             return found
-        del found
         pieces: Iterable[Floats] = source
     else:
-        pieces = [source.take(np.s_[:])]
+        out = source.take(np.s_[:])
+        pieces = [out[:, block] for block in source.blocks()]
     factors = _by_cholesky(pieces, source) or _by_reflections(pieces, source)
-    return factors and _apply(pieces, source.n, *factors)
+    return factors and _apply(pieces, out, *factors)
 
 
 Factors = tuple[Floats, Floats, Floats]  # whiten, scale, line
 
 
 def _apply(
-    pieces: Iterable[Floats], n: int, whiten: Floats, scale: Floats, line: Floats
+    pieces: Iterable[Floats], out: Floats, whiten: Floats, scale: Floats, line: Floats
 ) -> Whitened | None:
-    x, y = np.empty((len(whiten), n)), np.empty(n)
-    reach: Any = np.empty(n, np.float32 if n > 4 * BLOCK else float)
-    sums, start = np.zeros(len(whiten)), 0
+    """Write the whitened rows into `out`, which the pieces may be parts of."""
+    x, y = out[: len(whiten)], out[-1]
+    reach: Any = np.empty(len(y), np.float32 if len(y) > 4 * BLOCK else float)
+    sums, start = np.zeros(len(x)), 0
     for piece in pieces:
         block = slice(start, start := start + piece.shape[1])
-        white = np.matmul(whiten, piece[:-1], out=x[:, block])
-        y[block] = piece[-1]
-        sums += white.sum(axis=1)
-        reach[block] = np.einsum("ji,ji->i", white, white)
+        white = whiten @ piece[:-1]
+        x[:, block], y[block] = white, piece[-1]
+        sums += white @ ONES[: piece.shape[1]]
+        reach[block] = ONES[: len(x)] @ np.square(white, out=white)
     reach[reach == 0] = 1.0  # No fit can move such a row, and any length will do for it.
-    finite = np.isfinite(sums.sum() + y.sum())
+    finite = isfinite(sum(sums.tolist()) + y.sum())
     return Whitened(x, y, whiten, scale, sums, reach, line) if finite else None
 
 

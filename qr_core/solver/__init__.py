@@ -50,7 +50,7 @@ def solve(
         jitter = JITTER * design.spread
         rows = Rows(design.x, _jittered(design, design.y, jitter), weights, design.reach, pull)
         if start is None:
-            start = first_guess(rows, tau, design, _tolerance(design))
+            start = first_guess(rows, tau, design)
         else:
             start = np.broadcast_to(_nudged(start, jitter), pull.shape)
         return _settle(design, rows, start, jitter, np.zeros(terms), 0)

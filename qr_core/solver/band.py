@@ -14,12 +14,12 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from .newton import approach, snap
-from .rows import Picked, Rows, Vertex, along, batch_blocks, stride_for, total, width
+from .rows import Picked, Rows, Vertex, along, batch_blocks, length, stride_for, total, width
 from .simplex import descend
 
 # These constants set the speed alone, never the answer. They were tuned on benchmarks/.
 FEW_ROWS = 600  # One problem this small is not worth narrowing.
-WIDE, TIGHT = 3.2, 1.3  # Rows in the band per unit of gradient, before and after smoothing.
+WIDE, TIGHT = 3.2, 1.5  # Rows in the band per unit of gradient, before and after smoothing.
 
 
 class Stage(Enum):
@@ -41,9 +41,7 @@ def optimise(
     # A batch with one start (a bootstrap) has one set of residuals, and one band.
     shared = coef.ndim > 1 and coef.strides[0] == 0
     below, distance, gradient = _survey(rows, coef[0] if shared else coef)
-    errors = np.sqrt(np.vecdot(gradient, gradient))
-    # A batch is sized for most of its problems. The rest fail the check, and are solved again.
-    error = float(errors if coef.ndim == 1 else np.sort(errors)[len(errors) * 2 // 3])
+    error = length(gradient)
     if stage is Stage.SMOOTHED and not shared and error > 4 * terms + 30:
         snapped = snap(rows, coef, distance)
         if snapped is not None:

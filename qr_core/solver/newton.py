@@ -1,7 +1,7 @@
 """Newton steps on a smoothed loss: a cheap way to get near the optimum before pivoting.
 
 The corner of |r| is rounded over a band about the fit (Huber's function), so the rows in the band
-give a Hessian. The band narrows as the steps shorten. Nothing here has to be exact.
+give a Hessian. The band narrows as the gradient shortens. Nothing here has to be exact.
 """
 
 from typing import Any
@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from .rows import Picked, Rows, along, stride_for, total, width
+from .rows import Picked, Rows, along, length, stride_for, total, width
 
 MOST_STEPS = 12
 
 
-def approach(rows: Rows, start: Floats, count: float) -> Floats:
-    """Improve `start`, smoothing over `count` rows at first."""
+def approach(rows: Rows, start: Floats, error: float) -> Floats:
+    """Improve `start`, whose gradient has length `error`, until that stops shrinking."""
     x, w = rows.x, rows.w
     terms, n = x.shape[-2:]
-    coef = start
+    coef, count = start, error
     residuals = rows.y - along(coef, x)
     nearness = 1.0 / rows.reach.astype(float)
     # The ridge keeps a step finite along a term that no row in the band speaks for.
@@ -55,11 +55,12 @@ def approach(rows: Rows, start: Floats, count: float) -> Floats:
         else:
             after = residuals - change
 
-        moved = np.count_nonzero(np.signbit(after) != np.signbit(residuals)) * n // after.size
         coef, residuals = coef + step, after
-        if moved <= 4 * terms + 15:
+        signs = np.copysign(1.0 if w is None else w, residuals)
+        before, error = error, length(total(signs, x) + rows.pull)
+        if error <= 4 * terms + 20 or error > 0.95 * before:
             break
-        count = min(3 * moved, 0.7 * count)
+        count = min(0.8 * error, 0.7 * count)
     return np.where(np.isfinite(coef), coef, start)
 
 

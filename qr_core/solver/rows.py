@@ -11,6 +11,7 @@ NumPy scalars, which is several times cheaper than a batch of one.
 """
 
 from collections.abc import Iterator
+from math import sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,12 @@ def total(a: Floats, x: Floats) -> Any:
     return a @ x.T if x.ndim == 2 else np.matvec(x, a)
 
 
+def length(gradient: Floats) -> float:
+    """For a batch, a length that covers most problems. The rest fail, and are solved again."""
+    squares = np.vecdot(gradient, gradient)
+    return sqrt(np.sort(squares)[len(squares) * 2 // 3] if squares.ndim else squares)
+
+
 def better_of(rows: Rows, new: Floats, old: Floats) -> Floats:
     """For each problem, the coefficients with the lower loss; `old` if `new` is not finite."""
 
@@ -65,7 +72,7 @@ class Picked:
     """The rows that a mask picks. In a batch, short lists are padded with weightless rows."""
 
     def __init__(self, mask: Flags) -> None:
-        self.kept = self.flat = self.rows = np.flatnonzero(mask)
+        self.kept = self.flat = self.rows = mask.ravel().nonzero()[0]
         self.real: Flags | None = None
         if mask.ndim > 1:
             first = np.arange(0, mask.size + 1, mask.shape[1])

@@ -19,7 +19,7 @@ def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = No
     """Descend from any point, until no edge falls faster than `tolerance`, or for so many `pivots`.
 
     The basis starts as empty slots, which weigh nothing and so are let go first. A problem that
-    is unbounded or goes in circles is returned where it stands, and fails the caller's check.
+    goes in circles is returned where it stands. So is an unbounded one, with NaN for a gradient.
     """
     x, pull = rows.x, rows.pull
     terms = x.shape[-2]
@@ -37,7 +37,6 @@ def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = No
     each: tuple[Any, ...] = (live,) if batch else ()
     wide: Any = (slice(None), None) if batch else ()
     ended: list[tuple[Any, ...]] = []
-    bounded: Any = np.True_
 
     for pivots_left in range(30 * terms + 60 if pivots is None else pivots, -1, -1):
         gradient = total(np.copysign(free, residuals), x) + pull
@@ -45,7 +44,7 @@ def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = No
         gain = np.abs(dual) - held
         steepness = gain / np.sqrt(np.vecdot(edges, edges))
         slot = (*each, steepness.argmax(-1))
-        going = (steepness[slot] > (tolerance if pivots_left else np.inf)) & bounded
+        going = steepness[slot] > (tolerance if pivots_left else np.inf)
 
         if not batch:
             if not going:
@@ -70,7 +69,9 @@ def descend(rows: Rows, start: Floats, tolerance: float, pivots: int | None = No
         entering = (*each, row)
         step = residuals[entering] / rates[entering]
         bounded = step <= 0
-        step = (step * bounded)[wide] if batch else min(step, 0.0)
+        if not (bounded.all() if batch else bounded):
+            step, pull = np.where(bounded, step, 0.0), np.where(bounded[wide], pull, np.nan)
+        step = step[wide]
         residuals -= step * rates
         coef += step * uphill
 

@@ -8,11 +8,11 @@ from .band import FEW_ROWS, optimise
 from .rows import NOISE, Picked, Rows, along, better_of, total
 
 
-def first_guess(rows: Rows, tau: Floats, design: Design, tolerance: float) -> Floats:
-    """The exact fit to a subsample or, for few rows, the least-squares line moved to τ."""
+def first_guess(rows: Rows, tau: Floats, design: Design) -> Floats:
+    """The fit to a subsample or, for few rows, the least-squares line moved to τ."""
     x, y, _, reach, _ = rows
     terms, n = x.shape
-    if n < 1500 * terms:
+    if n < min(3000 * terms, 60_000):
         return _shifted(rows, tau, design)
 
     # One row from each stretch of the file, so that its order does not matter; and every row of
@@ -26,7 +26,8 @@ def first_guess(rows: Rows, tau: Floats, design: Design, tolerance: float) -> Fl
     w = np.where(reach > rare, size / n, 1.0)
     sample = Rows(x, picked.of(y), w, reach, (2 * tau - 1)[..., None] * total(w, x))
     start = _shifted(sample, tau, design)
-    return better_of(sample, optimise(sample, start, 1.0, tolerance).coef, start)
+    noise = 0.4 * size**0.5  # A slope less than this says nothing about the other rows.
+    return better_of(sample, optimise(sample, start, 1.0, noise).coef, start)
 
 
 def _shifted(rows: Rows, tau: Floats, design: Design) -> Floats:

@@ -74,6 +74,18 @@ def test_not_unique(fit):
     assert found.loss * 4 == approx(1) and "not unique" in found.notes[-1]
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_flat_stretch_between_tied_rows_is_always_found(seed):
+    random = np.random.default_rng(seed)
+    groups, times = random.integers(2, 5), random.integers(300, 6000)
+    level = np.arange(groups).repeat(2 * times)
+    y = 3.0 * level + np.tile([0, 1], groups * times)
+    order = random.permutation(len(y)) if seed % 2 else slice(None)
+    found = qr.fit(np.eye(groups)[level[order], 1:], y[order], 0.5)
+    assert found.loss == approx(0.25) and not found.unique
+    assert found.at(0.49).at(0.5).coef == approx(found.coef, abs=1e-9)
+
+
 def test_ties(fit, random):
     x = random.integers(0, 3, 300) * 1.0
     found = fit(x, (random.random(300) < 0.2) * random.integers(1, 4, 300), 0.5)
