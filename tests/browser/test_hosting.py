@@ -145,6 +145,7 @@ def test_the_site_carries_its_licences_and_credits():
         "inter",
     ):
         assert re.search(f"=\n.*{name}.*\n=", licences), name
+    assert "\nlibffi\n" in licences and "\nquick-xml (MIT)\n" in licences
     assert (harness.ROOT / "LICENSE").read_text() in licences
     assert all(
         file.name in (DIST / "data-credits.txt").read_text("utf-8")

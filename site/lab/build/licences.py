@@ -16,6 +16,8 @@ def write(out: Path, node_modules: Path) -> None:
             for name in archive.namelist():
                 if ".dist-info/licenses/" in name and not name.endswith("/"):
                     texts[name.replace(".dist-info/licenses/", ": ")] = archive.read(name).decode()
+                elif ".dist-info/sboms/" in name and name.endswith(".cyclonedx.json"):
+                    texts[f"Libraries in {wheel.name.split('-')[0]}"] = _parts(archive.read(name))
     locked = json.loads((SITE / "package-lock.json").read_text("utf-8"))["packages"]
     for path, package in locked.items():
         if path and not package.get("dev") and "esbuild" not in path and "@types" not in path:
@@ -25,4 +27,13 @@ def write(out: Path, node_modules: Path) -> None:
     rule = "=" * 78
     out.write_text(
         "\n".join(f"{rule}\n{name}\n{rule}\n\n{text}\n" for name, text in texts.items()), "utf-8"
+    )
+
+
+def _parts(bill: bytes) -> str:
+    """A line for each library that a wheel's bill of materials says is compiled into it."""
+    return "\n".join(
+        f"{part['name']} ({part['licenses'][0]['expression']}) {part.get('author', '')}".strip()
+        for part in json.loads(bill)["components"]
+        if part["scope"] == "required"
     )
