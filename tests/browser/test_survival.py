@@ -66,6 +66,20 @@ def test_a_worker_that_dies_silently_under_the_workbench(visit):
     assert coefficients(page)["OLS"] == before and "τ = 0.33" in coefficients(page)
 
 
+def test_cancelling_the_first_read_is_no_dead_end(visit):
+    cancel = """new MutationObserver((_, watcher) => {
+        const button = document.querySelector("#loading button");
+        if (!button) return;
+        watcher.disconnect();
+        button.click();
+        window.cancelled = true;
+    }).observe(document, { subtree: true, childList: true })"""
+    page = visit("workbench.html", before=lambda page: page.add_init_script(cancel))
+    page.wait_for_function("window.cancelled")
+    slide(page, "#tau", 0.33)
+    expect(page.get_by_role("columnheader", name="τ = 0.33")).to_be_visible()
+
+
 def test_running_out_of_memory(visit):
     page = visit("workbench.html")
     upload(page, LINE)

@@ -14,7 +14,13 @@ export const deepening = new Task();
 
 /** The model that the worker holds. It is null while there is none, as after a restart. */
 export const fitted = signal<Spec | null>(null);
-let held: { table?: TableSummary; tried?: Spec; points?: string; cases?: Blob | null } = {};
+let held: {
+  asked?: state.Revision;
+  table?: TableSummary;
+  tried?: Spec;
+  points?: string;
+  cases?: Blob | null;
+} = {};
 
 export function report(error: unknown): void {
   if (error instanceof Refusal) notify(error.message);
@@ -139,8 +145,9 @@ async function loadCases(file: Blob | null): Promise<void> {
 async function catchUp(): Promise<void> {
   if (!ready.peek()) return;
   if (!held.table) {
-    if (opening.peek() || held.tried) return;
-    held.tried = state.spec.peek();
+    // If this read fails or is cancelled, the user's next change tries it again.
+    if (opening.peek() || held.asked === state.revision.peek()) return;
+    held.asked = state.revision.peek();
     return open(state.source.peek(), state.reading.peek(), () => state.settings.peek());
   }
   if (held.tried !== state.spec.peek()) await refit(state.spec.peek());

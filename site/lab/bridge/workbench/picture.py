@@ -154,8 +154,11 @@ def points(study: Study, view: Json) -> Json:
     space = None
     if clouds:
         axes = [_ruler(plan.across)[0], _ruler(plan.deep)[0], plan.y_axis]
-        thinned = " Every second one of those rows is drawn here." * (len(model.y) > MOST_DOTS)
-        thinned = thinned or " Every second row is drawn." * (len(model.y) > MOST_DOTS / 2)
+        thinned = ""
+        if len(model.y) > MOST_DOTS:
+            thinned = " Every second one of those rows is drawn here."
+        elif len(model.y) > MOST_DOTS / 2:
+            thinned = " Every second row is drawn."
         space = {
             "axes": axes,
             "clouds": clouds,
