@@ -52,12 +52,18 @@ def read_categories(name: str, cells: Cells, report: Report) -> Steps[Column]:
             f'In {quoted(name)}, "NA" was kept as a category, since the others are two-letter '
             "codes too. If it means missing, empty those cells."
         )
+    if "+" in labels:  # Its opposite is no mark of a missing value.
+        marks = [key for key in marks if key not in ("-", "–")]
     if shown := [quoted(text) for key in marks if (text := labels.pop(key))]:
         report.notes.append(f"In {quoted(name)}, {listed(shown)} was read as missing.")
     if pairs := [
         f"{quoted(a)} as {quoted(b)}" for a, b in merged.items() if not is_mark(b.lower())
     ]:
-        report.notes.append(f"In {quoted(name)}, spellings were merged: {listed(pairs, 4)}.")
+        said = f"In {quoted(name)}, spellings were merged: {listed(pairs, 4)}."
+        if len(labels) > 1:
+            report.notes.append(said)
+        else:
+            report.doubts.append(f"{said} That leaves one category. If they differ, rename them.")
     if totals := [quoted(labels[k]) for k in ("total", "subtotal", "grand total") if k in labels]:
         report.notes.append(
             f"{quoted(name)} has rows marked {listed(totals)}, which were kept. "

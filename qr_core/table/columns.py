@@ -13,7 +13,7 @@ from ..display import listed
 from ..steps import Steps, finish, part
 from .categories import read_categories
 from .cells import WIDEST, Cells, Distinct, distinct, is_missing, tidy
-from .dates import Dates, date_format, dates_from_numbers
+from .dates import Dates, are_seasons, date_format, dates_from_numbers
 from .numbers import OTHER_MARK, Numbers, number_format
 from .results import Column, Report, counted, quoted
 
@@ -167,12 +167,24 @@ def _read_numbers(
             "If they are amounts, set the column's type to number."
         )
         return None
-    if any(scaled := [bool(form and form.scaled) for form in formats]):
-        example = context.examples(shapes.cells, np.array(scaled)[shapes.codes], 1)
-        report.notes.append(
-            f"{where} K, M and B were read as thousands, millions and billions, as in {example}."
-        )
     units = sorted({form.unit for form in formats if form})
+    if scales := {form.scale for form in formats if form} - {""}:
+        lettered = (re.fullmatch("0+[A-Za-z]", tidy(text)) for text in shapes.texts)
+        if not wanted and any(
+            code and not form for code, form in zip(lettered, formats, strict=True)
+        ):
+            return None  # 1B among 1A and 2C is a code.
+        scaled = np.array([bool(form and form.scale) for form in formats])
+        said = (
+            f"{where} K, M and B were read as thousands, millions and billions, as in "
+            f"{context.examples(shapes.cells, scaled[shapes.codes], 1)}."
+        )
+        if wanted or len(scales) > 1 or any(units):
+            report.notes.append(said)
+        else:  # It could as well be kelvin, metres or a code.
+            report.doubts.append(
+                f"{said} Remove the letter, or set the column's type to number to accept this."
+            )
     signs = [unit for unit in units if unit]
     if len(signs) > 1 or units == ["", "%"]:
         mixed = listed([quoted(unit) if unit else "no sign" for unit in units])
@@ -225,12 +237,20 @@ def _settle_decimal(
     return mark, values, padded
 
 
-def _read_dates(name: str, dates: Dates, wanted: str | None, context: Context) -> Steps[Column]:
+def _read_dates(
+    name: str, dates: Dates, wanted: str | None, context: Context
+) -> Steps[Column | None]:
     report, where = context.report, f"In {quoted(name)},"
+    if not wanted and are_seasons(dates.shapes.cells[:SAMPLE].texts()):
+        report.notes.append(
+            f"{quoted(name)} looks like spans of two years, so it was read as categories. "
+            "If they are months, set the column's type to date."
+        )
+        return None
     dotted = any(form and "0.0" in form.string[:4] for form in dates.formats)
     usual = dotted or context.usual_mark() == "," or context.separator == ";"
     day_first = {"date-dmy": True, "date-mdy": False}.get(wanted or "", usual)
-    values = yield from dates.values(day_first)
+    values, guessed = (yield from dates.values(day_first)), False
     if wanted in (None, "date") and dates.having("first"):
         other = yield from dates.values(not day_first)
         if np.isnan(other).sum() < np.isnan(values).sum():
@@ -240,7 +260,7 @@ def _read_dates(name: str, dates: Dates, wanted: str | None, context: Context) -
             np.isnan(values) > np.isnan(other),
         )
         differ = abs(values - other) > 0
-        if differ.any() and (only_other.any() or not only_ours.any()):
+        if guessed := bool(differ.any() and (only_other.any() or not only_ours.any())):
             taken, left = ("day", "month") if day_first else ("month", "day")
             report.doubts.append(
                 f"{where} {context.examples(dates.shapes.cells, differ, 1)} was read with the "
@@ -251,4 +271,5 @@ def _read_dates(name: str, dates: Dates, wanted: str | None, context: Context) -
         report.notes.append(f"{where} two-digit years were read as 1969 to 2068.")
     if dates.having("zone"):
         report.notes.append(f"{where} times with a time zone were converted to UTC.")
-    return Column(name, "date", values)
+    order = "" if not dates.having("first") else "date-dmy" if day_first else "date-mdy"
+    return Column(name, "date", values, order=order, guessed=guessed)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..steps import Steps
-from .cells import Distinct, number_from, tidy
+from .cells import Distinct, is_missing, number_from, tidy
 
 MONTHS = "january february march april may june july august september october november december"
 # "first" and "second" are the day and the month, in an order that the column has to settle.
@@ -63,6 +63,12 @@ class Dates:
             values[rows] = _read(form, digits, day_first)
             yield progress
         return values
+
+
+def are_seasons(texts: list[str]) -> bool:
+    """Whether these are 2008-09, 2009-10 and so on, which also look like months."""
+    spans = [re.fullmatch(r"(\d{4})-(\d\d)", text) for text in set(texts) if not is_missing(text)]
+    return len(spans) > 1 and all(s and (int(s[1]) + 1) % 100 == int(s[2]) for s in spans)
 
 
 def dates_from_numbers(numbers: Floats) -> Floats:

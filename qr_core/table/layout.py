@@ -16,6 +16,7 @@ from .rows import (
     copies,
     has_row_names,
     is_footnote,
+    is_statistic,
     is_total,
     overlong,
     report_irregular_rows,
@@ -125,6 +126,12 @@ def _skip_titles(sieve: Sieve, head: list[Row], table: Survey) -> Row | None:
     sieve.skip("title", np.arange(start))
     if not top:
         sieve.report.notes.append("No row looks like a header, so the columns are numbered.")
+    counting = [row.texts for row in head if row.texts[0].isdigit()]
+    if not top and counting == [["0", "1"]] == [head[0].texts]:
+        sieve.report.doubts.append(
+            f"Row {head[0].at + 1} was taken as data, but its 0 and 1 could be the columns' names. "
+            "For that reading, set the header row."
+        )
     if lost := [row for row in head if row.at < start and row.kinds.count("number") > 1]:
         sieve.report.doubts.append(
             f"The table was taken to start in row {start + 1}, but row {lost[0].at + 1} could be "
@@ -135,10 +142,17 @@ def _skip_titles(sieve: Sieve, head: list[Row], table: Survey) -> Row | None:
 
 def _skip_footer(sieve: Sieve, table: Survey) -> None:
     rows, totals, footnotes = sieve.rows(), [], []
+    statistics: list[int] = []
     for at in rows[:0:-1][:100]:
         row = sieve.read(at)
-        if is_total(row, sieve.grid, rows):
-            totals.append(at)
+        # A statistic counts as one if it stands below a total, or has its label among numbers.
+        if is_total(row, sieve.grid, rows) or (
+            is_statistic(row) and row.among(table.valued, "text")
+        ):
+            totals += [*statistics, at]
+            statistics.clear()
+        elif is_statistic(row):
+            statistics.append(at)
         elif is_footnote(row, table, sieve.grid):
             footnotes.append(at)
         else:

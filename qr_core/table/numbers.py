@@ -29,7 +29,7 @@ class Format:
     negative: bool
     negative_exponent: bool
     unit: str
-    scaled: bool
+    scale: str  # a suffix such as K
 
 
 def number_format(shape: str, decimal: str) -> Format | None:
@@ -56,7 +56,9 @@ def number_format(shape: str, decimal: str) -> Format | None:
     if not digits or len(sign) > 1 or text.count("0") != shape.count("0"):
         return None
     unit = match["before"] or match["after"] or ""
-    return Format(digits, scale - decimals, sign == "-", match["exponent"] == "-", unit, scale > 0)
+    return Format(
+        digits, scale - decimals, sign == "-", match["exponent"] == "-", unit, match["scale"] or ""
+    )
 
 
 @dataclass(frozen=True)

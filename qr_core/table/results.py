@@ -31,6 +31,8 @@ class Column:
     levels: tuple[str, ...] = ()
     unit: str = ""
     unreadable: int = 0
+    order: str = ""  # "date-dmy" or "date-mdy", for dates that are written either way
+    guessed: bool = False  # whether the other order would have done as well
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Table(Printable, Mapping[str, NDArray[Any]]):
     preview: list[list[str]]
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        if name not in self.columns:
+        if not isinstance(name, str) or name not in self.columns:
             raise unknown_column(name, list(self.columns))
         column = self.columns[name]
         if column.kind == "number":

@@ -11,6 +11,9 @@ from .header import Row, Survey
 from .results import Report, counted
 
 TOTAL = r"(?i)((grand |sub)?totals?|totaux|sum|summe|gesamt|(?P<mean>average|mean))( ?\(.*\))?:?"
+STATISTIC = (
+    r"(?i)(s\.?[de]\.?|st(an)?d(ard)?\.? ?(dev(iation)?)?|median|m(in|ax)(imum)?|n|count)[.:]?"
+)
 FOOTNOTE = r"(?i)[*†©]|\(?\d+ rows|(sources?|notes?|quelle|fuente)\b.*:"
 
 
@@ -36,6 +39,12 @@ def is_total(row: Row, grid: Grid, rows: Indices) -> bool:
     if not label or "number" not in row.kinds or (label["mean"] and len(rows) < 8):
         return False
     return len(grid.column(i, rows).equal_to(grid.row(row.at).raw()[i])) == 1
+
+
+def is_statistic(row: Row) -> bool:
+    """Whether the row could be a summary such as SD or Max, though those can be names too."""
+    label = next((text for text in row.texts if text), "")
+    return "number" in row.kinds and re.fullmatch(STATISTIC, label) is not None
 
 
 def is_footnote(row: Row, table: Survey, grid: Grid) -> bool:

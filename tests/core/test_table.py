@@ -276,3 +276,22 @@ def test_damaged_files_give_a_table_or_an_input_error():
 def test_wide_cells_in_a_long_file_fit_a_32_bit_runtime():
     table = read_table(b"name,y\n" + (b"a" * 60 + b",1\n" + b"b" * 60 + b",2\n") * 300_000)
     assert table.rows == 600_000 and table.columns["name"].levels == ("a" * 60, "b" * 60)
+
+
+@pytest.mark.parametrize(
+    ("label", "ending", "kept"),
+    [
+        ("", "Mean,5\nSD,2", 9),
+        ("n", "Mean,5\nSD,2", 9),
+        ("", "SD,2", 9),
+        ("n", "Max,2\nTotal,38", 10),
+    ],
+)
+def test_summary_rows_are_left_out_but_a_person_called_max_is_not(label, ending, kept):
+    text = "who,y\n" + "".join(f"{label}{row},{row}\n" for row in range(9)) + ending
+    assert read_table(text.encode()).rows == kept
+
+
+def test_a_header_of_0_and_1_is_doubted():
+    with pytest.warns(ReadingWarning, match="could be the columns' names"):
+        read_table(b"0,1\n0.5,1.25\n1.5,2.75\n")

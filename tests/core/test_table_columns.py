@@ -174,3 +174,19 @@ def test_every_identifier_is_its_own_level():
 
 def test_level_key():
     assert level_key(" New  YORK") == level_key("new york") != level_key("newyork")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["2008-09", "2009-10", "2012-13"], ["1B", "2B", "3B", "1A"], ["+", "-", "+", "-"]],
+)
+def test_labels_that_look_like_something_else(cells):
+    assert read(*cells)["x"].tolist() == cells
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"), [(["273K", "300K"], "thousands"), (["AA", "Aa", "aa"], "one category")]
+)
+def test_readings_that_may_lose_the_meaning_are_doubted(cells, words):
+    with pytest.warns(ReadingWarning, match=words):
+        read(*cells)
