@@ -25,7 +25,7 @@ def sampler(x, y):
     seconds, found = timed(lambda: qr.bayes(x, y, 0.9, draws=2500))
     ours = found.ess.min() / seconds
     row = ["Effective draws a second, insurance", f"{ours:,.0f}"]
-    scaled = y / found.fit.loss  # R fixes the likelihood's scale at 1; this gives it ours.
+    scaled = y / found.scale  # R fixes the likelihood's scale at 1; this gives it ours.
     if not (run := peers.has_r("MCMCpack") and peers.in_r("mcmc", x, scaled, [0.9], 120)):
         return [*row, "–", "MCMCpack is absent"]
     theirs = diagnose(run[1].reshape(1, -1, 10_000).mT)[1].min() / run[0]

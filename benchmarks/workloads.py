@@ -101,6 +101,7 @@ def functions(rows):
         "fit_quantiles, 99 τ": lambda: qr.fit_quantiles(x, y, PERCENTILES),
         "fit_subgradient": lambda: qr.fit_subgradient(x, y, 0.9),
         "intervals": lambda: qr.intervals(fan[2]).p_value,
+        "intervals, refit": lambda: qr.intervals(fan[2], method="refit").p_value,
         "intervals, nid": lambda: qr.intervals(fan[2], method="nid").p_value,
         "intervals, kernel": lambda: qr.intervals(fan[2], method="kernel").p_value,
         "equal_slopes": lambda: qr.equal_slopes(fan),

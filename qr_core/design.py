@@ -33,6 +33,7 @@ class Design:
     sums: Floats  # (kept terms,): Σ xᵢ
     reach: Floats  # (n,): |xᵢ|², in proportion to the row's leverage
     line: Floats  # (kept terms,): roughly the least-squares fit
+    cluster: Any = None  # a Model's labels, which its intervals use by default
 
     @property
     def predictors(self) -> tuple[str, ...]:
@@ -85,12 +86,6 @@ class Design:
         size = np.abs(combinations).max(axis=1) + 1e-300
         unit = combinations / size[:, None]
         return np.asarray(np.sqrt(np.abs(np.vecdot(unit @ covariance, unit))) * size * self.spread)
-
-    def leans_on(self, x: Any, terms: Flags) -> Flags:
-        """Which new rows depend on the marked slopes. If every term is marked, all do."""
-        slopes = terms & self.kept
-        slopes[: self.intercept] = terms[self.kept].all()
-        return np.asarray(self._centre_rows(x)[:, slopes].any(axis=1))
 
     def _centre_rows(self, x: Any) -> Floats:
         rows = inputs.new_rows(x, self.predictors)

@@ -109,6 +109,8 @@ def predictors(x: Any) -> Predictors:
 
 def new_rows(x: Any, names: tuple[str, ...]) -> Floats:
     """The rows to predict, as (rows, columns). Named columns are matched by name."""
+    if hasattr(x, "keys") and column_keys(x) is None and any(name in x for name in names):
+        x = dict(x.items())  # One row of a pandas frame is labelled too.
     keys = column_keys(x)
     if keys is not None:
         found = {str(key): key for key in keys}
@@ -155,7 +157,7 @@ def share(value: Any, label: str = "tau") -> float:
     """A number strictly between 0 and 1."""
     if type(value) is not float and not _is_real(value):
         hint = (
-            " For several, use fit_quantiles."
+            " Only fit_quantiles takes several."
             if label == "tau" and hasattr(value, "__iter__") and not isinstance(value, str)
             else ""
         )

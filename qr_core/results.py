@@ -12,6 +12,7 @@ from . import inputs, notes
 from .arrays import Floats
 from .design import Design
 from .display import Printable, Summary
+from .errors import InputError
 from .loss import pinball
 from .measures import Counts, count_sides, explained
 from .solver import Solution, solve
@@ -123,6 +124,8 @@ class Fan(Printable):
         return len(self.fits)
 
     def __getitem__(self, index: int) -> Fit:
+        if isinstance(index, float):
+            raise InputError(f"A fan is indexed by position, not by τ. Its taus are {self.taus}.")
         return self.fits[index]
 
     def __iter__(self) -> Iterator[Fit]:

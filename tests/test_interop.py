@@ -1,6 +1,7 @@
 """What needs libraries that the browser does not have."""
 
 import datetime
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -35,6 +36,28 @@ def test_frames_with_gaps_and_dates(library):
     model = qr.Model(frame, "y", ["day", "kind"])
     assert model.left_out == {"y is missing": 1, "kind is missing": 1}
     assert model.fit([0.5]).coef[0] == approx([0, 2])
+
+
+def test_a_row_of_a_frame_is_matched_by_name():
+    fit = qr.fit(pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 0, 0, 1]}), [11, 2, 3, 14])
+    assert fit.predict(pd.Series({"b": 1, "a": 5})) == approx([15])
+
+
+def test_a_frames_own_types_are_respected():
+    frame = pd.DataFrame(
+        {
+            "y": [1, 2, 3],
+            "code": pd.Categorical([7, 8, 7]),
+            "price": [Decimal("1.5"), Decimal(2), Decimal(2)],
+            "wait": pd.to_timedelta([12, 24, 48], "h"),
+        }
+    )
+    model = qr.Model(frame, "y", ["code", "price", "wait"])
+    assert {name: values.tolist() for name, values in model.x.items()} == {
+        "code = 8": [0, 1, 0],
+        "price": [1.5, 2, 2],
+        "wait": [0.5, 1, 2],
+    }
 
 
 def test_masked_values_are_missing():

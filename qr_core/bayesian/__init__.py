@@ -1,17 +1,23 @@
 """Bayesian quantile regression."""
 
 from collections.abc import Iterator, Mapping
+from math import ceil
 from typing import Any
 
 import numpy as np
 
 from .. import inputs
+from ..arrays import Floats, Indices
 from ..design import Design
+from ..distributions import normal_quantile, t_critical
 from ..errors import InputError, SolverError
 from ..fitting import fit as exact
-from ..inference.honesty import obstacle, refusal, thin_terms
+from ..inference.honesty import obstacle, refusal
 from ..inference.sandwich import cluster_scores
+from ..inference.support import assess, blanket
 from ..inference.uncertainty import number_clusters
+from ..loss import pinball
+from ..measures import best_constant
 from ..results import Fit
 from .gibbs import gibbs
 from .posterior import Posterior, Priors
@@ -53,20 +59,19 @@ def sample(
         raise InputError(
             "y lies exactly on the fit, so there is no noise for a posterior to weigh."
         )
-    prior = _priors(fit, priors)
-    meat, clusters = fit.tau * (1 - fit.tau) * design.x @ design.x.T, None
-    if cluster is not None:
-        scores = cluster_scores(fit, number_clusters(design, cluster))
-        meat, clusters = scores.T @ scores, len(scores)
-    reason = obstacle(fit, clusters)
-    thin, notes = thin_terms(fit)
-    if reason:
-        thin, notes = np.ones_like(thin), [refusal(fit, reason)]
+    residuals = design.residuals(fit.solution.coef)
+    scale = _scale(residuals, fit.tau)
+    prior = _priors(fit, priors, scale)
+    groups = None if cluster is None else number_clusters(design, cluster)
+    reason = obstacle(fit, None if groups is None else int(groups.max()) + 1)
+    support = (
+        blanket(design, True, [refusal(fit, reason)]) if reason else assess(design, fit.tau, groups)
+    )
+    meat = _meat(fit, groups, support.least_df(), level)
 
     # Calibration needs chains under a flat prior. With priors, a second set is the raw posterior.
     heeds = np.repeat([0.0, 1.0] if prior.names else [0.0], chains)
-    residuals = design.residuals(fit.solution.coef) / fit.loss
-    steps = gibbs(design.x, residuals, fit.tau, heeds, prior.rows, prior.targets, random)
+    steps = gibbs(design.x, residuals / scale, fit.tau, heeds, prior.rows, prior.targets, random)
     kept = np.empty((len(heeds), draws, len(design.x)))
     every = max(400_000 // (len(heeds) * design.x.size), 1)
     for index in range(-WARMUP, draws):
@@ -80,12 +85,28 @@ def sample(
         done = index + 1
         if done % every == 0 or done == draws:
             so_far = Posterior(
-                fit, level, prior, meat, kept[:chains, :done], kept[-chains:, :done], thin, notes
+                fit, level, scale, prior, meat, kept[:chains, :done], kept[-chains:, :done], support
             )
             yield (done + WARMUP) / (draws + WARMUP), so_far if done >= 50 else None
 
 
-def _priors(fit: Fit, priors: Any) -> Priors:
+def _scale(residuals: Floats, tau: float) -> float:
+    """The mean loss, with far-out residuals cut short so that one typing error cannot set it."""
+    limit = 4 * best_constant(np.abs(residuals[residuals != 0]), 0.9)
+    return float(pinball(residuals.clip(-limit, limit), tau).mean())
+
+
+def _meat(fit: Fit, groups: Indices | None, df: int, level: float) -> Floats:
+    """The covariance of the summed scores, widened as a t interval is."""
+    variance = fit.tau * (1 - fit.tau)
+    # The posterior's width is itself an estimate, from the few rows that it spans.
+    df = min(df, ceil(3 * (fit.design.rows * variance) ** 0.5))
+    scores = fit.design.x.T * variance**0.5 if groups is None else cluster_scores(fit, groups)
+    widening = t_critical(level, df) / normal_quantile((1 + level) / 2)
+    return np.asarray(scores.T @ scores * widening**2)
+
+
+def _priors(fit: Fit, priors: Any, scale: float) -> Priors:
     if priors is not None and not isinstance(priors, Mapping):
         raise InputError(f"priors is {priors!r}. Give a dict such as {{'x': (0, 1)}}.")
     design: Design = fit.design
@@ -100,7 +121,7 @@ def _priors(fit: Fit, priors: Any) -> Priors:
         if pairs[-1].shape != (2,) or not (np.isfinite(pairs[-1]).all() and pairs[-1][1] > 0):
             raise InputError(f"priors[{name!r}] is {pair!r}. Give (mean, sd), with sd above 0.")
     mean, sd = np.reshape(pairs, (-1, 2)).T
-    rows = design.to_units.T[terms] * fit.loss
+    rows = design.to_units.T[terms] * scale
     # A prior far tighter than the data's noise is as good as fixed; any tighter only costs digits.
     tight = np.maximum(sd, 1e-6 * np.abs(rows).max(axis=1) / np.sqrt(design.rows))
     names = [design.names[term] for term in terms]

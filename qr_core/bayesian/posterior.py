@@ -2,10 +2,10 @@
 
 The asymmetric Laplace likelihood is only a working one, and its intervals are too narrow. Under a
 flat prior, with posterior covariance S, the estimate's true covariance is τ(1 − τ) S J S / σ²
-(Yang, Wang and He, 2016). That normal is taken as what the data say, and combined with the priors
-(Sriram, 2015). The draws are then shifted and stretched to the mean and covariance that result.
+(Yang, Wang and He, 2016). That normal, about the exact fit, is taken as what the data say, and
+combined with the priors (Sriram, 2015). The draws are then shifted and stretched to match.
 
-Chains hold whitened coefficients, less the exact fit, in units of σ: the fit's mean loss.
+Chains hold whitened coefficients, less the exact fit, in units of σ.
 """
 
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ import numpy as np
 from .. import notes as fit_notes
 from ..arrays import Flags, Floats
 from ..display import Printable, Summary
+from ..inference.support import Support
 from ..results import Fit
 from .diagnostics import diagnose
 
@@ -46,12 +47,12 @@ class Belief(NamedTuple):
 class Posterior(Printable):
     fit: Fit
     level: float
+    scale: float  # σ
     priors: Priors
     meat: Floats  # τ(1 − τ) J or, with clusters, the covariance of their summed scores
     flat: Floats  # (chains, draws, kept terms), under a flat prior
     informed: Floats  # the same, under the priors
-    withheld: Flags  # the terms that get no calibrated interval
-    refusals: list[str]
+    support: Support
 
     method = "Gibbs sampler, calibrated"
 
@@ -68,30 +69,30 @@ class Posterior(Printable):
             return draws, draws  # Too few to calibrate; the notes say that the run is too short.
         raw = np.atleast_2d(np.cov(draws.T))
         standard = (draws - centre) @ _power(raw, -0.5)
-        data = raw @ self.meat @ raw
+        data = raw @ self.meat @ raw + np.outer(centre, centre)  # The exact fit is at 0.
         rows, precision = self.priors.rows, _power(data, -1)
         both = precision + rows.T @ rows
-        moved = centre + np.linalg.solve(both, (self.priors.targets - rows @ centre) @ rows)
-        return centre + standard @ _power(data, 0.5), moved + standard @ _power(both, -0.5)
+        moved = np.linalg.solve(both, self.priors.targets @ rows)
+        return standard @ _power(data, 0.5), moved + standard @ _power(both, -0.5)
 
     def _belief(self, white: Floats, withheld: Flags | bool) -> Belief:
         shifts = white.reshape(-1, white.shape[-1]) @ self.fit.design.to_units
-        draws = self.fit.coef + self.fit.loss * shifts
+        draws = self.fit.coef + self.scale * shifts
         size = np.abs(shifts).max(axis=0) + 1e-300
         spread = np.vstack(
-            [self.fit.loss * size * (shifts / size).std(axis=0), _ends(draws, self.level)]
+            [self.scale * size * (shifts / size).std(axis=0), _ends(draws, self.level)]
         )
         sd, lower, upper = np.where(withheld | ~self.fit.design.kept, np.nan, spread)
         return Belief(draws.mean(axis=0), sd, lower, upper, draws)
 
     @cached_property
     def calibrated(self) -> Belief:
-        return self._belief(self._calibrated[1], self.withheld)
+        return self._belief(self._calibrated[1], self.support.withheld)
 
     @cached_property
     def data(self) -> Belief:
         """What the data alone say: the calibrated posterior under a flat prior."""
-        return self._belief(self._calibrated[0], self.withheld)
+        return self._belief(self._calibrated[0], self.support.withheld)
 
     @cached_property
     def raw(self) -> Belief:
@@ -139,15 +140,13 @@ class Posterior(Printable):
     @property
     def conflict(self) -> dict[str, float]:
         """For each prior, how many standard errors lie between it and the data."""
-        prior = self.priors
-        gaps = (self.data.mean[prior.terms] - prior.mean) / np.hypot(
-            self.data.sd[prior.terms], prior.sd
-        )
+        prior, data = self.priors, self._belief(self._calibrated[0], False)
+        gaps = (data.mean[prior.terms] - prior.mean) / np.hypot(data.sd[prior.terms], prior.sd)
         return dict(zip(prior.names, gaps.tolist(), strict=True))
 
     @property
     def notes(self) -> list[str]:
-        notes = fit_notes.on_design(self.fit.design) + self.refusals
+        notes = fit_notes.on_design(self.fit.design) + self.support.notes
         if not self.converged:
             kept = self.fit.design.kept
             notes.append(
@@ -163,15 +162,15 @@ class Posterior(Printable):
 
     def predict(self, x: Any) -> Floats:
         """The posterior mean of the τ-quantile at each new row: (rows,)."""
-        shift = self.fit.loss * self._calibrated[1].mean(axis=0)
+        shift = self.scale * self._calibrated[1].mean(axis=0)
         return self.fit.design.predict(x, self.fit.solution.coef + shift)
 
     def band(self, x: Any) -> Floats:
         """The credible band for the line: (rows, 2)."""
-        design = self.fit.design
-        ends = _ends(self._calibrated[1] @ design.whitened(x).T, self.level).T
-        ends[design.leans_on(x, self.withheld)] = np.nan
-        return self.fit.predict(x)[:, None] + self.fit.loss * ends
+        white = self.fit.design.whitened(x)
+        ends = _ends(self._calibrated[1] @ white.T, self.level).T
+        ends[self.support.frail(white)] = np.nan
+        return self.fit.predict(x)[:, None] + self.scale * ends
 
     def _summary(self) -> Summary:
         columns = (self.names, *self.calibrated[:4], self.r_hat, self.ess.round())

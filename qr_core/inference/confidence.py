@@ -7,14 +7,17 @@ from typing import Any
 import numpy as np
 
 from .. import inputs
-from ..arrays import Flags, Floats
+from ..arrays import Floats
 from ..display import Printable, Summary
 from ..distributions import t_critical, t_two_sided
 from ..errors import InputError
 from ..least_squares import LeastSquares
 from ..results import Fit
 from ..steps import finish
-from .uncertainty import Uncertainty, measure, settings
+from .honesty import FEWEST_CLUSTERS
+from .sandwich import summed
+from .support import Support, assess, blanket
+from .uncertainty import Uncertainty, measure, number_clusters, settings
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -25,9 +28,8 @@ class Intervals(Printable):
     level: float
     method: str
     notes: list[str]
-    df: int
     covariance: Floats  # of the whitened coefficients, in units of the design's spread
-    withheld: Flags
+    support: Support
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -40,20 +42,26 @@ class Intervals(Printable):
     @cached_property
     def se(self) -> Floats:
         se = self.fit.design.deviations(self.covariance, self.fit.design.to_units.T)
-        return np.where(self.withheld | (se == 0), np.nan, se)
+        return np.where(self.support.withheld | (se == 0), np.nan, se)
+
+    @cached_property
+    def _half(self) -> Floats:
+        return np.asarray(self.se * [t_critical(self.level, df) for df in self.support.df.tolist()])
 
     @property
     def lower(self) -> Floats:
-        return self.coef - t_critical(self.level, self.df) * self.se
+        return self.coef - self._half
 
     @property
     def upper(self) -> Floats:
-        return self.coef + t_critical(self.level, self.df) * self.se
+        return self.coef + self._half
 
     @cached_property
     def p_value(self) -> Floats:
         """For the hypothesis that the coefficient is 0."""
-        return np.array([t_two_sided(t, self.df) for t in (self.coef / self.se).tolist()])
+        return np.array(
+            [*map(t_two_sided, (self.coef / self.se).tolist(), self.support.df.tolist())]
+        )
 
     def band(self, x: Any, baseline: Any = None) -> Floats:
         """Where the true line lies at each new row (not where a new case will fall): (rows, 2).
@@ -62,12 +70,11 @@ class Intervals(Printable):
         """
         design = self.fit.design
         centre, white = self.fit.predict(x), design.whitened(x)
-        unknown = design.leans_on(x, self.withheld)
         if baseline is not None:
             centre, white = centre - self.fit.predict(baseline), white - design.whitened(baseline)
-            unknown |= design.leans_on(baseline, self.withheld)
-        half = t_critical(self.level, self.df) * design.deviations(self.covariance, white)
-        half[unknown | (half == 0)] = np.nan
+        half = design.deviations(self.covariance, white)
+        half *= t_critical(self.level, self.support.least_df())
+        half[self.support.frail(white) | (half == 0)] = np.nan
         return np.stack([centre - half, centre + half], axis=1)
 
     def _summary(self) -> Summary:
@@ -86,16 +93,16 @@ def intervals(
     *,
     cluster: Any = None,
 ) -> Intervals:
-    """Intervals by "bootstrap", "nid" or "kernel". The default is the bootstrap up to 50,000 rows.
+    """Intervals by "bootstrap" (the default to 50,000 rows), "refit" (above), "nid" or "kernel".
 
     `cluster` labels rows that are not independent of each other. A least-squares fit gets its own
     textbook intervals.
     """
     level = inputs.share(level, "level")
     if isinstance(fit, LeastSquares):
-        if method is not None or cluster is not None:
-            raise InputError("method and cluster apply to quantile fits. Leave them out for ols.")
-        return _textbook(fit, level)
+        if method is not None:
+            raise InputError("method applies to quantile fits. Leave it out for ols.")
+        return _textbook(fit, level) if cluster is None else _clustered(fit, level, cluster)
     if not isinstance(fit, Fit):
         raise InputError(f"fit is a {type(fit).__name__}. Give one fit, such as fan[0].")
     return summarise(
@@ -104,12 +111,9 @@ def intervals(
 
 
 def summarise(found: Uncertainty, level: float) -> Intervals:
-    terms, clusters = len(found.fit.design.x), found.settings.clusters
-    df = max(found.fit.design.rows - terms if clusters is None else clusters - 1, 1)
+    terms = len(found.fit.design.x)
     covariance = np.zeros((terms, terms)) if found.factor is None else found.between(found)
-    return Intervals(
-        found.fit, level, found.settings.label, found.notes, df, covariance, found.thin
-    )
+    return Intervals(found.fit, level, found.settings.label, found.notes, covariance, found.support)
 
 
 def _textbook(fit: LeastSquares, level: float) -> Intervals:
@@ -118,4 +122,19 @@ def _textbook(fit: LeastSquares, level: float) -> Intervals:
     variance = np.sum((design.residuals(fit.white) / design.spread) ** 2) / df
     covariance = np.asarray(variance * np.linalg.inv(design.x @ design.x.T), float)
     notes = [] if variance else ["No interval: every row lies exactly on the fit."]
-    return Intervals(fit, level, "normal theory", notes, df, covariance, ~design.kept)
+    return Intervals(fit, level, "normal theory", notes, covariance, blanket(design, False, []))
+
+
+def _clustered(fit: LeastSquares, level: float, cluster: Any) -> Intervals:
+    """Liang and Zeger's sandwich, under the same rules as the median's intervals."""
+    design = fit.design
+    groups = number_clusters(design, cluster)
+    scores = summed(design.x, design.residuals(fit.white) / design.spread, groups)
+    factor, count = np.linalg.solve(design.x @ design.x.T, scores.T), len(scores)
+    support = assess(design, 0.5, groups)
+    if count < FEWEST_CLUSTERS:
+        support = blanket(design, True, [f"No interval: {count} clusters are too few."])
+    covariance = np.asarray(factor @ factor.T * count / max(count - 1, 1), float)
+    return Intervals(
+        fit, level, f"sandwich, {count:,} clusters", support.notes, covariance, support
+    )

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from ..arrays import Flags, blocks
-from ..display import listed
 from ..notes import rows_beyond
 from ..results import Fit
 
@@ -35,19 +33,3 @@ def obstacle(fit: Fit, clusters: int | None) -> str | None:
 
 def refusal(fit: Fit, reason: str) -> str:
     return f"No interval at τ = {fit.tau:g}: {reason}."
-
-
-def thin_terms(fit: Fit) -> tuple[Flags, list[str]]:
-    """The terms that rest on too few rows, such as a rare level; and a note that names them."""
-    design = fit.design
-    recipes = np.linalg.solve(design.x @ design.x.T, design.to_units[:, design.kept]).T
-    recipes /= np.abs(recipes).max(axis=1, keepdims=True)
-    sizes = squares = np.zeros(len(recipes))
-    for block in blocks(design.rows):
-        influence = recipes @ design.x[:, block]
-        sizes, squares = sizes + np.abs(influence).sum(1), squares + np.vecdot(influence, influence)
-    thin = np.zeros(len(design.names), bool)
-    # For a level with m rows, sizes² / squares is about 4m.
-    thin[design.kept] = sizes**2 / squares / 4 * min(fit.tau, 1 - fit.tau) < 1.25
-    names = [repr(name) for name, few in zip(design.names, thin, strict=True) if few]
-    return thin, [refusal(fit, f"too few rows speak for {listed(names)}")] if names else []

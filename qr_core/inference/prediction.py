@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..display import Printable, Summary
 from ..fitting import fit_quantiles
 from ..holdout import shuffled
+from ..measures import best_constant
 from ..results import Fan
 
 
@@ -68,6 +69,8 @@ def conformal(
         train.x, train.y, taus, weights=train.weights, intercept=intercept, penalty=penalty
     )
     lower, upper = fan.predict(test.x).T
-    scores = np.sort(np.append(np.maximum(lower - test.y, test.y - upper), np.inf))
-    rank = int(np.ceil(len(scores) * level - 1e-9))
-    return PredictionBand(fan, level, len(test.y), float(scores[max(rank, 1) - 1]))
+    scores = np.append(np.maximum(lower - test.y, test.y - upper), np.inf)
+    # The last score stands for the new case, whose weight is that of a case drawn by weight.
+    shares = np.ones(len(test.y)) if test.weights is None else test.weights / test.weights.max()
+    shares = np.append(shares, shares @ shares / shares.sum())
+    return PredictionBand(fan, level, len(test.y), best_constant(scores, level - 1e-12, shares))

@@ -9,6 +9,10 @@ from ..arrays import Floats, Indices, blocks
 from ..distributions import normal_density, normal_quantile
 from ..loss import pulls
 from ..results import Fit
+from ..solver import solve
+from ..steps import Steps
+
+PUSH = 4.0  # standard errors
 
 
 def bandwidth(tau: float, n: int) -> float:
@@ -22,7 +26,30 @@ def bandwidth(tau: float, n: int) -> float:
     return float(h)
 
 
-def inverse_hessian(fit: Fit, method: str) -> Floats | None:
+def by_refits(fit: Fit) -> Steps[Floats]:
+    """H⁻¹ in units of the design's spread, from how far the fit moves when it is pushed.
+
+    Along each term, weights shift the gradient by a few standard errors either way. So each group
+    of rows sets its own bandwidth, however small or noisy it is.
+    """
+    design = fit.design
+    forces = np.where(design.residuals(fit.solution.coef) > 0, fit.tau, fit.tau - 1)
+    pushes, moves = np.empty((2, len(design.x), len(design.x)))
+    for index, term in enumerate(design.x):
+        scores = forces * term
+        change = np.clip(scores * (PUSH / np.linalg.norm(scores)), -0.95, 0.95)
+        up, down = (
+            solve(design, np.array(fit.tau), weights=weights, start=fit.solution.start).coef
+            for weights in (1 + change, 1 - change)
+        )
+        crossed = pulls(design.residuals(down), fit.tau) - pulls(design.residuals(up), fit.tau)
+        pushes[index], moves[index] = design.x @ crossed, (up - down) / design.spread
+        yield (index + 1) / len(design.x)
+    # A level with one row cannot be pushed, which leaves the pushes singular.
+    return np.asarray(np.linalg.lstsq(pushes, moves, rcond=0.02)[0], float)
+
+
+def by_density(fit: Fit, method: str) -> Floats | None:
     """H⁻¹ in units of the design's spread; None where the densities leave H singular."""
     design = fit.design
     h = bandwidth(fit.tau, design.rows)
@@ -44,8 +71,11 @@ def inverse_hessian(fit: Fit, method: str) -> Floats | None:
 
 def cluster_scores(fit: Fit, groups: Indices) -> Floats:
     """Each cluster's sum of ψ(rᵢ)xᵢ: (clusters, kept terms). With clusters these replace J."""
-    forces = pulls(fit.design.residuals(fit.solution.coef), fit.tau)
-    return np.stack([np.bincount(groups, term * forces) for term in fit.design.x], axis=1)
+    return summed(fit.design.x, pulls(fit.design.residuals(fit.solution.coef), fit.tau), groups)
+
+
+def summed(x: Floats, forces: Floats, groups: Indices) -> Floats:
+    return np.stack([np.bincount(groups, term * forces) for term in x], axis=1)
 
 
 def _quartiles(values: Floats) -> Floats:

@@ -51,6 +51,8 @@ def equal_slopes(
         raise InputError("fan must come from fit_quantiles, with two or more different taus.")
     if not fan.design.predictors:
         raise InputError("fan has no slopes to compare. Add a predictor.")
+    if not isinstance(groups or {}, Mapping):
+        raise InputError(f"groups is {groups!r}. Give a dict from names to lists of terms.")
     if unknown := {term for terms in (groups or {}).values() for term in terms} - {*fan.names}:
         raise InputError(f"groups names {sorted(unknown)}. Choose from {list(fan.names)}.")
     how = settings(fan.design, method, draws, seed, cluster)
@@ -60,17 +62,18 @@ def equal_slopes(
 def compare(found: list[Uncertainty], groups: Mapping[str, Sequence[str]] | None) -> EqualSlopes:
     design, how = found[0].fit.design, found[0].settings
     taus = listed([f"{one.fit.tau:g}" for one in found])
-    thin = np.any([one.thin for one in found], axis=0)
+    thin = np.any([one.support.withheld for one in found], axis=0)
     missing = any(one.factor is None for one in found)
     blocks = None if missing else np.array([[a.between(b) for b in found] for a in found])
     coef = np.array([one.fit.solution.coef for one in found]) / design.spread
-    # A covariance made from few draws or clusters is noisy. Hotelling's T² allows for that.
-    sources = [how.clusters, how.draws if how.method == "bootstrap" else None]
-    pieces = min(filter(None, sources), default=None)
 
     def test(names: Sequence[str], subject: str, differs: str) -> Test:
         terms = [j for j, name in enumerate(design.names) if name in names and not thin[j]]
         q = len(terms) * (len(found) - 1)
+        # A covariance made from few draws or clusters is noisy. Hotelling's T² allows for that.
+        clusters = how.clusters and found[0].support.df[terms].min(initial=how.clusters) + 1
+        draws = how.draws if how.method == "bootstrap" else None
+        pieces = int(min(filter(None, (clusters, draws)), default=0))
         df = (q, (pieces or design.rows * len(found)) - q)
         if blocks is None or not q or df[1] < 3:
             return Test(

@@ -1,4 +1,4 @@
-"""The joint uncertainty of fits to the same rows, by any of the three methods."""
+"""The joint uncertainty of fits to the same rows, by any of the methods."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import inputs
-from ..arrays import Flags, Floats, Indices
+from ..arrays import Floats, Indices
 from ..design import Design
 from ..errors import InputError
 from ..results import Fit
 from ..steps import Steps
 from .bootstrap import redraw
-from .honesty import FEWEST_CLUSTERS, obstacle, refusal, thin_terms
-from .sandwich import cluster_scores, inverse_hessian
+from .honesty import obstacle, refusal
+from .sandwich import by_density, by_refits, cluster_scores
+from .support import Support, assess, blanket
 
 MOST_ROWS_TO_BOOTSTRAP = 50_000
 
@@ -35,27 +36,18 @@ def settings(design: Design, method: Any, draws: Any, seed: Any, cluster: Any) -
     draws, seed = inputs.count(draws, "draws", 20), inputs.count(seed, "seed", 0)
     notes = []
     if method is None:
-        method = "bootstrap" if design.rows <= MOST_ROWS_TO_BOOTSTRAP else "kernel"
-        if method == "kernel":
+        method = "bootstrap" if design.rows <= MOST_ROWS_TO_BOOTSTRAP else "refit"
+        if method == "refit":
             notes.append(
-                f"Above {MOST_ROWS_TO_BOOTSTRAP:,} rows the kernel sandwich takes the place of the "
-                "bootstrap. With so many rows the two agree closely, and it needs no refits."
+                f"Above {MOST_ROWS_TO_BOOTSTRAP:,} rows the refit sandwich takes the place of the "
+                "bootstrap. It estimates the same errors with far fewer fits."
             )
-    method = inputs.choice(method, "method", ("bootstrap", "nid", "kernel"))
+    method = inputs.choice(method, "method", ("bootstrap", "refit", "nid", "kernel"))
     label = f"bootstrap, {draws} draws" if method == "bootstrap" else f"{method} sandwich"
-    found = Settings(
-        method,
-        draws,
-        seed,
-        None if cluster is None else number_clusters(design, cluster),
-        label,
-        notes,
-    )
-    if found.clusters is None:
-        return found
-    if FEWEST_CLUSTERS <= found.clusters < 30:
-        notes.append(f"With only {found.clusters} clusters, the intervals may be too narrow.")
-    return found._replace(label=f"{label}, {found.clusters:,} clusters")
+    cluster = design.cluster if cluster is None else cluster
+    groups = None if cluster is None else number_clusters(design, cluster)
+    label += "" if groups is None else f", {groups.max() + 1:,} clusters"
+    return Settings(method, draws, seed, groups, label, notes)
 
 
 def number_clusters(design: Design, cluster: Any) -> Indices:
@@ -81,9 +73,14 @@ class Uncertainty:
 
     fit: Fit
     settings: Settings
-    notes: list[str]
-    thin: Flags  # the terms that get no interval
+    support: Support
     factor: Floats | None = None  # (…, kept terms), in units of the spread; None: no interval
+
+    @property
+    def notes(self) -> list[str]:
+        return (
+            self.support.notes if self.factor is None else self.settings.notes + self.support.notes
+        )
 
     def between(self, other: "Uncertainty") -> Floats:
         """The covariance of the two fits' whitened coefficients, in units of the spread."""
@@ -102,7 +99,9 @@ def measure(fit: Fit, how: Settings) -> Steps[Uncertainty]:
         draws = yield from redraw(fit, how.draws, how.seed, how.groups)
         factor = draws / design.spread / np.sqrt(how.draws - 1)
     elif not reason:
-        bread = inverse_hessian(fit, how.method)
+        bread = (
+            (yield from by_refits(fit)) if how.method == "refit" else by_density(fit, how.method)
+        )
         if bread is None:
             reason = f"the {how.method} method cannot estimate the density here. Try the bootstrap"
         elif how.groups is None:
@@ -110,6 +109,5 @@ def measure(fit: Fit, how: Settings) -> Steps[Uncertainty]:
         else:
             factor = cluster_scores(fit, how.groups) @ bread
     if reason:
-        return Uncertainty(fit, how, [refusal(fit, reason)], np.ones(len(design.names), bool))
-    thin, notes = thin_terms(fit)
-    return Uncertainty(fit, how, how.notes + notes, thin | ~design.kept, factor)
+        return Uncertainty(fit, how, blanket(design, True, [refusal(fit, reason)]))
+    return Uncertainty(fit, how, assess(design, fit.tau, how.groups), factor)

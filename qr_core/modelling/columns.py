@@ -1,6 +1,7 @@
 """Columns from any table: one of ours, a dict, or a pandas or Polars frame."""
 
-from numbers import Real
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Number
 from typing import Any
 
 import numpy as np
@@ -10,33 +11,47 @@ from ..errors import InputError
 from ..table import Column, Table, level_key
 
 
-def column(data: Any, name: str) -> Column:
+def column(data: Any, name: str, category: bool = False) -> Column:
+    """With `category`, numbers and dates are taken as labels too."""
     keys = inputs.column_keys(data)
     if keys is None:
         raise InputError(f"data is a {type(data).__name__}. Give a table, a dict or a data frame.")
     if name not in keys:
         raise InputError(f"There is no column {name!r}. The columns are {keys}.")
     if isinstance(data, Table):
-        return data.columns[name]
-    values = np.atleast_1d(
-        data[name] if hasattr(data[name], "dtype") else np.array(data[name], object)
-    )
+        found = data.columns[name]
+    else:
+        category = category or str(getattr(data[name], "dtype", "")) == "category"
+        found = _from_values(name, data[name], category)
+    return as_category(found) if category else found
+
+
+def _from_values(name: str, given: Any, category: bool) -> Column:
+    values = np.atleast_1d(given if hasattr(given, "dtype") else np.array(given, object))
     if values.ndim != 1:
         raise InputError(f"Column {name!r} has shape {values.shape}. Give one value for each row.")
     if values.dtype.kind in "iuf":
-        return Column(name, "number", values.astype(float), (), "", 0)
+        return Column(name, "number", values.astype(float))
+    if values.dtype.kind == "m":
+        return Column(name, "number", values / np.timedelta64(1, "D"), unit="days")
     if values.dtype.kind != "M":
         cells = [None if _is_missing(cell) else cell for cell in values.tolist()]
         present = [cell for cell in cells if cell is not None]
-        if all(
-            isinstance(cell, Real) and not isinstance(cell, bool | np.bool_) for cell in present
-        ):
-            return Column(name, "number", np.array(cells, float), (), "", 0)
-        if not all(hasattr(cell, "toordinal") for cell in present):
+        others = [
+            cell for cell in present if isinstance(cell, bool) or not isinstance(cell, Number)
+        ]
+        if not others:
+            return Column(name, "number", np.array(cells, float))
+        if len(others) < len(present) / 2 and not category:
+            raise InputError(
+                f"Column {name!r} is mostly numbers, but also holds {others[0]!r}. Replace that "
+                "with None, or list the column in `categories`."
+            )
+        if not all(hasattr(cell, "toordinal") or type(cell) is np.datetime64 for cell in present):
             return _categories(name, [None if cell is None else str(cell) for cell in cells])
-        values = np.array([cell and cell.isoformat()[:19] for cell in cells], "datetime64[s]")
+        values = np.array([None if c is None else str(c)[:19] for c in cells], "datetime64[s]")
     days = (values - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
-    return Column(name, "date", days, (), "", 0)
+    return Column(name, "date", days)
 
 
 def as_category(numbers: Column) -> Column:
@@ -63,8 +78,31 @@ def _is_missing(cell: Any) -> bool:
 
 
 def _categories(name: str, cells: list[str | None]) -> Column:
-    keys = {cell: level_key(cell) for cell in dict.fromkeys(cells) if cell is not None}
-    spelling = {key: cell.strip() for cell, key in reversed(keys.items())}
-    order = {key: index for index, key in enumerate(sorted(spelling))}
-    codes = np.array([np.nan if cell is None else order[keys[cell]] for cell in cells], float)
-    return Column(name, "category", codes, tuple(spelling[key] for key in order), "", 0)
+    """Unlike a file's spellings, a program's labels are taken to differ on purpose."""
+    levels = sorted({cell for cell in cells if cell is not None}, key=lambda c: (level_key(c), c))
+    order = {level: index for index, level in enumerate(levels)}
+    codes = np.array([np.nan if cell is None else order[cell] for cell in cells], float)
+    return Column(name, "category", codes, tuple(levels))
+
+
+def find_levels(labels: Iterable[str], levels: Sequence[str]) -> list[int | None]:
+    """Each label's place among the levels: as written or, if that is clear, in any spelling."""
+    exact = {level: index for index, level in enumerate(levels)}
+    keys = [level_key(level) for level in levels]
+    loose = {key: index for index, key in enumerate(keys) if keys.count(key) == 1}
+    return [exact[label] if label in exact else loose.get(level_key(label)) for label in labels]
+
+
+def column_names(value: Any, label: str) -> list[str]:
+    """A name, or each of several once."""
+    names = [value] if isinstance(value, str) else value
+    names = list(names) if isinstance(names, Iterable) else [None]
+    if not all(isinstance(name, str | Integral) for name in names):
+        raise InputError(f"{label} is a {type(value).__name__}. Give a list of column names.")
+    return list(dict.fromkeys(names))
+
+
+def by_name(value: Any, label: str) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping | None):
+        raise InputError(f"{label} is {value!r}. Give a dict whose keys are column names.")
+    return value or {}

@@ -1,25 +1,21 @@
 """A response and its predictors, chosen from a table."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import prod
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import inputs
 from ..arrays import Flags, Floats
-from ..design import INTERCEPT
+from ..design import make_design
 from ..errors import InputError
-from ..fitting import fit_quantiles
-from ..results import Fan
-from .columns import as_category, column
-from .variables import Variable, describe, require_positive
-
-
-class Term(NamedTuple):
-    name: str
-    effect: str  # the predictor or interaction that it belongs to
-    factors: tuple[tuple[Variable, int], ...]  # its column is the product of these
+from ..results import Fan, exact_fan
+from .columns import by_name, column, column_names
+from .terms import level_pairs, make_terms
+from .variables import describe, require_positive
 
 
 class Prediction(NamedTuple):
@@ -50,10 +46,19 @@ class Model:
         max_cells: float = np.inf,
     ) -> None:
         predictors, log, categories = (
-            [v] if isinstance(v, str) else list(dict.fromkeys(v))
-            for v in (predictors, log, categories)
+            column_names(predictors, "predictors"),
+            column_names(log, "log"),
+            column_names(categories, "categories"),
         )
-        splines, baselines = splines or {}, baselines or {}
+        splines, baselines = by_name(splines, "splines"), by_name(baselines, "baselines")
+        for label, name in (("response", response), ("weights", weights), ("cluster", cluster)):
+            if not isinstance(name, str | Integral | None):
+                raise InputError(f"{label} is a {type(name).__name__}. Give a column's name.")
+        for pair in interactions:
+            if len(column_names(pair, "an interaction")) != 2:
+                raise InputError(
+                    f"The interaction {pair!r} must be a pair of different predictors."
+                )
         if response in predictors:
             raise InputError(f"{response!r} is the response, so it cannot be a predictor too.")
         paired = [name for pair in interactions for name in pair]
@@ -70,8 +75,7 @@ class Model:
                 )
 
         names = [response, *predictors, *(name for name in (weights, cluster) if name is not None)]
-        columns = {name: column(data, name) for name in names}
-        columns |= {name: as_category(columns[name]) for name in categories}
+        columns = {name: column(data, name, name in categories) for name in names}
         for role, chosen in (("response", response), ("weights", weights)):
             if chosen is not None and columns[chosen].kind != "number":
                 raise InputError(
@@ -98,12 +102,19 @@ class Model:
         self.values = {
             name: self.variables[name].read(columns[name])[0][self.used] for name in predictors
         }
-        self.terms = _terms(self.variables, interactions, len(self.y), max_terms, max_cells)
+        self.terms = make_terms(self.variables, interactions, len(self.y), max_terms, max_cells)
         self.x = self.encode(self.values, len(self.y))
+        # For each interaction of two categories, the pairs of levels that occur.
+        self._crossed = {
+            (a, b): np.flatnonzero(np.bincount(level_pairs(self.values, a, b).astype(np.intp)))
+            for a, b in interactions
+            if self.variables[a].levels and self.variables[b].levels
+        }
 
     def __repr__(self) -> str:
         left = f"log({self.response})" if self.log else self.response
-        return f"{left} ~ {' + '.join(self.groups) or '1'}"
+        effects = (" × ".join(v.written for v, _ in term.factors) for term in self.terms)
+        return f"{left} ~ {' + '.join(dict.fromkeys(effects)) or '1'}"
 
     @property
     def groups(self) -> dict[str, list[str]]:
@@ -131,7 +142,8 @@ class Model:
         return notes
 
     def fit(self, taus: Any, *, penalty: float = 0.0) -> Fan:
-        return fit_quantiles(self.x, self.y, taus, weights=self.weights, penalty=penalty)
+        design = make_design(self.x, self.y, self.weights, penalty=penalty)
+        return exact_fan(replace(design, cluster=self.cluster), inputs.shares(taus))
 
     def encode(self, values: Mapping[str, Floats], rows: int) -> dict[str, Floats] | Floats:
         """The terms' columns, for values as `self.values` holds them."""
@@ -149,10 +161,16 @@ class Model:
 
     def predict(self, fitted: Any, cases: Any) -> Prediction:
         """Apply a fit, fan or band made from `x` and `y` (or a function of x) to new cases."""
+        apply = getattr(fitted, "predict", fitted)
+        if not callable(apply):
+            raise InputError(
+                f"fitted is {type(fitted).__name__}. Give a fit, a fan, a band, or a function "
+                "such as intervals.band."
+            )
         values = {}
         flags: dict[str, Flags] = {}
         for name, variable in self.variables.items():
-            values[name], found = variable.read(column(cases, name))
+            values[name], found = variable.read(column(cases, name, bool(variable.levels)))
             flags |= {text: rows for text, rows in found.items() if rows.any()}
         lengths = (
             {len(v) for v in values.values()}
@@ -164,9 +182,12 @@ class Model:
         usable = np.ones(lengths.pop(), bool)
         for found_values in values.values():
             usable &= ~np.isnan(found_values)
-        found = getattr(fitted, "predict", fitted)(
-            self.encode({n: v[usable] for n, v in values.items()}, int(usable.sum()))
-        )
+        for first, second in self._crossed:
+            new = level_pairs(values, first, second)
+            unseen = usable & ~np.isin(new, self._crossed[first, second])
+            if unseen.any():
+                flags[f"the data has no row with this {first} and this {second}"] = unseen
+        found = apply(self.encode({n: v[usable] for n, v in values.items()}, int(usable.sum())))
         out = np.full((len(usable), *found.shape[1:]), np.nan)
         out[usable] = self.restore(found)
         return Prediction(out, flags)
@@ -192,44 +213,3 @@ def _complete_rows(columns: dict[str, Floats], weights: str | None) -> tuple[Fla
             f"({why or 'there are no rows'}). Choose other columns."
         )
     return used, left_out
-
-
-def _terms(
-    variables: dict[str, Variable],
-    interactions: Sequence[Sequence[str]],
-    rows: int,
-    max_terms: int,
-    max_cells: float,
-) -> list[Term]:
-    terms = [
-        Term(label, name, ((variable, index),))
-        for name, variable in variables.items()
-        for index, label in enumerate(variable.terms)
-    ]
-    for pair in interactions:
-        if isinstance(pair, str) or len(pair) != 2 or pair[0] == pair[1]:
-            raise InputError(f"The interaction {pair!r} must name two different predictors.")
-    alone = list(terms)
-    for first, second in {frozenset(pair): pair for pair in interactions}.values():
-        terms += [
-            Term(f"{a.name} × {b.name}", f"{first} × {second}", a.factors + b.factors)
-            for a in alone
-            if a.effect == first
-            for b in alone
-            if b.effect == second
-        ]
-    count = len(terms) + 1
-    if count > max_terms or count * rows > max_cells:
-        limit = f"{max_terms} terms" if count > max_terms else f"{max_cells:,.0f} for rows × terms"
-        raise InputError(
-            f"This model has {count:,} terms on {rows:,} rows, and the limit is {limit}. "
-            "Remove an interaction, or a category with many levels."
-        )
-    taken = {INTERCEPT}
-    for index, term in enumerate(terms):
-        name = term.name
-        while name in taken:  # A column may happen to be called "intercept", or "log(x)".
-            name += "′"
-        taken.add(name)
-        terms[index] = term._replace(name=name)
-    return terms

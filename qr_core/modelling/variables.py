@@ -10,8 +10,8 @@ from ..arrays import Floats
 from ..display import listed
 from ..errors import InputError
 from ..measures import best_constant
-from ..table import Column, level_key
-from .columns import as_category, show
+from ..table import Column
+from .columns import as_category, find_levels, show
 
 MOST_LEVELS = 200
 
@@ -32,6 +32,12 @@ class Variable:
     knots: tuple[float, ...] = ()
 
     @property
+    def written(self) -> str:
+        """As a formula shows it."""
+        name = f"log({self.name})" if self.log else self.name
+        return f"curve({name})" if self.knots else name
+
+    @property
     def terms(self) -> list[str]:
         if self.kind == "category":
             return [f"{self.name} = {self.levels[index]}" for index in self.contrasts]
@@ -44,7 +50,7 @@ class Variable:
             return [f"{self.name} at {show(knot, self.kind, digits)}" for knot in self.knots[1:]]
         if self.kind == "date":
             return [f"{self.name} ({self.unit}s)"]
-        return [f"log({self.name})" if self.log else self.name]
+        return [self.written]
 
     @property
     def contrasts(self) -> list[int]:
@@ -68,10 +74,7 @@ class Variable:
         flags: dict[str, Any] = {f"{self.name} is missing": np.isnan(new.values)}
         if self.kind == "category":
             new = as_category(new)
-            known = {level_key(level): index for index, level in enumerate(self.levels)}
-            codes = np.array(
-                [*(known.get(level_key(level), np.nan) for level in new.levels), np.nan]
-            )
+            codes = np.array([*find_levels(new.levels, self.levels), None], float)
             values = codes[np.nan_to_num(new.values, nan=-1).astype(int)]
             flags[f"{self.name} has a category that the data did not"] = np.isnan(
                 values
@@ -142,13 +145,11 @@ def _category(column: Column, values: Floats, baseline: Any) -> Variable:
             "looks like a name or an identifier. Each value would need a term of its own. Leave "
             "it out or, if it holds numbers, change its type."
         )
-    commonest = chosen = int(counts[counts > 0].argmax())
-    if baseline is not None:
-        keys = [level_key(level) for level in levels]
-        if level_key(str(baseline)) not in keys:
-            choices = listed([repr(level) for level in levels])
-            raise InputError(f"{column.name!r} has no level {baseline!r}. It has {choices}.")
-        chosen = keys.index(level_key(str(baseline)))
+    commonest = int(counts[counts > 0].argmax())
+    chosen = commonest if baseline is None else find_levels([str(baseline)], levels)[0]
+    if chosen is None:
+        choices = listed([repr(level) for level in levels])
+        raise InputError(f"{column.name!r} has no level {baseline!r}. It has {choices}.")
     return Variable(column.name, "category", "", 0, len(levels) - 1, commonest, levels, chosen)
 
 

@@ -78,3 +78,16 @@ def test_copying_rows_within_clusters_adds_no_certainty():
         qr.bayes(*copied, draws=200, cluster=c) for c in (None, np.arange(1200) // 4)
     )
     assert clustered.calibrated.sd / naive.calibrated.sd == approx([2, 2], rel=0.15)
+
+
+def test_one_wild_response_changes_little():
+    x, y = base()
+    clean = qr.bayes(x, y, 0.9, draws=400)
+    wild = qr.bayes(x, np.where(y == y.max(), 999_999, y), 0.9, draws=400)
+    assert wild.mean == approx(clean.mean)
+    assert wild.calibrated.sd == approx(clean.calibrated.sd, rel=0.3)
+
+
+def test_a_conflict_is_told_even_without_an_interval():
+    found = qr.bayes(*base(20), 0.9, {"x": (50, 0.5)}, draws=200)
+    assert np.isnan(found.lower).all() and "conflicts" in found.notes[-1]

@@ -46,7 +46,7 @@ def test_each_bootstrap_draw_is_an_exact_weighted_fit():
     assert draws == approx(expected - expected.mean(axis=0), abs=1e-9)
 
 
-@pytest.mark.parametrize("method", ["bootstrap", "nid", "kernel"])
+@pytest.mark.parametrize("method", ["bootstrap", "refit", "nid", "kernel"])
 @pytest.mark.parametrize("unit", [1e-9, 1e12, 1e200])
 def test_no_interval_depends_on_units(method, unit):
     x, y = base()
@@ -66,7 +66,7 @@ def test_bootstrap_intervals_hold_the_truth_where_nid_does_not():
     assert held["bootstrap"] >= 106 and held["nid"] < 85
 
 
-@pytest.mark.parametrize("method", ["bootstrap", "kernel"])
+@pytest.mark.parametrize("method", ["bootstrap", "refit", "kernel"])
 def test_copying_rows_within_clusters_adds_no_certainty(method):
     x, y = base(300)
     alone = qr.intervals(qr.fit(x, y), method=method, draws=200).se
@@ -81,7 +81,7 @@ def test_copying_rows_within_clusters_adds_no_certainty(method):
 
 def test_a_long_file_changes_method_and_says_so():
     found = qr.intervals(qr.fit(*base(60_000), 0.5))
-    assert "kernel" in found.method and "takes the place of the bootstrap" in found.notes[0]
+    assert "refit" in found.method and "takes the place of the bootstrap" in found.notes[0]
     assert found.se * np.sqrt(15) == approx(
         qr.intervals(qr.fit(*base(4000), 0.5), draws=200).se, rel=0.25
     )
@@ -126,3 +126,61 @@ def test_quantile_fits_beat_normal_theory_on_skewed_charges():
     found = qr.cross_validate(*insurance(), [0.1, 0.5])
     assert (found.quantile.loss < found.ols.loss).all()
     assert found.quantile.coverage == approx([0.1, 0.5], abs=0.02)
+
+
+def test_the_refit_sandwich_sees_a_small_noisy_group():
+    random = np.random.default_rng(0)
+    level = np.repeat([0, 1, 2], [50_000, 400, 1])
+    samples = random.normal(size=(6, len(level))) * (1 + 9 * (level == 1))
+    se = np.mean([qr.intervals(qr.fit(np.eye(3)[level, 1:], y)).se for y in samples], axis=0)
+    # A median of m normal values has a standard error of σ√(π / 2m).
+    assert se[:2] == approx(np.sqrt(np.pi / 2 / np.array([50_000, 4])), rel=0.15)
+    assert np.isnan(se[2])
+
+
+@pytest.mark.parametrize("baseline", ["a", "rare"])
+def test_a_band_is_withheld_for_the_rare_level_whichever_is_the_baseline(baseline):
+    random = np.random.default_rng(0)
+    data = {f"x{j}": random.normal(size=302) for j in range(12)}
+    data |= {"g": ["a", "b", "c"] * 100 + ["rare"] * 2}
+    model = qr.Model(
+        data | {"y": random.normal(size=302)}, "y", list(data), baselines={"g": baseline}
+    )
+    cases = {name: [0, 0] for name in data} | {"g": ["a", "rare"]}
+    band = model.predict(qr.intervals(model.fit(0.5)[0], draws=30).band, cases).values
+    assert np.isnan(band).tolist() == [[False, False], [True, True]]
+
+
+def clustered(treated):
+    random = np.random.default_rng(0)
+    cluster = np.arange(40).repeat(15)
+    y = random.normal(size=40)[cluster] + random.normal(size=600)
+    return {"treated": (cluster < treated) * 1.0, "y": y, "school": cluster}
+
+
+def test_a_term_that_rests_on_few_clusters():
+    def found(treated):
+        model = qr.Model(clustered(treated), "y", ["treated"], cluster="school")
+        return qr.intervals(model.fit(0.5)[0], draws=50)
+
+    one, five = found(1), found(5)
+    assert np.isnan(one.se).tolist() == [False, True] and "too few clusters" in one.notes[0]
+    assert "40 clusters" in five.method
+    # Five clusters against 35 count as 6.5, so the interval uses t with 6 degrees of freedom.
+    assert (five.upper - five.coef)[1] / five.se[1] == approx(2.447, abs=1e-3)
+
+
+def test_least_squares_with_clusters():
+    data = clustered(20)
+    found = qr.intervals(qr.ols(data["treated"], data["y"]), cluster=data["school"])
+    means = data["y"].reshape(2, 20, 15).mean(axis=2)
+    assert found.se[1] == approx(np.sqrt(means.var(axis=1).sum() / 20 * 40 / 39))
+
+
+def test_a_weighted_band_covers_by_weight():
+    random = np.random.default_rng(0)
+    wide = random.random(12_000) < 0.5
+    x, y, weights = random.random(12_000), random.normal(size=12_000) * (1 + 4 * wide), 1 + 8 * wide
+    lower, upper = qr.conformal(x[::2], y[::2], weights=weights[::2]).predict(x[1::2]).T
+    inside = (lower <= y[1::2]) & (y[1::2] <= upper)
+    assert np.average(inside, weights=weights[1::2]) == approx(0.8, abs=0.03)

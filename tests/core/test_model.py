@@ -83,3 +83,32 @@ def test_a_model_that_cannot_be_built_says_why(response, predictors, options, wo
     data = {"y": np.arange(50.0), "x": np.arange(50), "name": [f"n{k}" for k in range(50)]}
     with pytest.raises(qr.InputError, match=words):
         qr.Model(data, response, predictors, **options)
+
+
+def test_a_programs_labels_are_not_merged():
+    model = qr.Model({"g": ["AA", "Aa", "aa", "B"] * 9, "y": [0, 5, 10, 15] * 9}, "y", "g")
+    values, flags = model.predict(model.fit(0.5), {"g": ["aa", "Aa", "b", "aA"]})
+    assert values[:3, 0] == approx([10, 5, 15]) and np.isnan(values[3]) and len(flags) == 1
+
+
+def test_a_pair_of_levels_that_never_occurs_is_flagged():
+    data = {"a": list("ppq") * 9, "b": list("uvu") * 9, "y": np.arange(27)}
+    model = qr.Model(data, "y", ["a", "b"], interactions=[("a", "b")])
+    (rows,) = model.predict(model.fit(0.5), {"a": ["q", "q"], "b": ["u", "v"]}).flags.values()
+    assert rows.tolist() == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"weights": np.ones(4)}, "Give a column's name"),
+        ({"splines": ["x"]}, "Give a dict"),
+        ({"log": True}, "list of column names"),
+        ({"interactions": ["x:z"]}, "must be a pair"),
+        ({"predictors": ["stray"]}, "mostly numbers, but also holds 'n/a'"),
+    ],
+)
+def test_ordinary_slips_are_explained(options, words):
+    data = {"x": [1, 2, 3, 4], "stray": [1, 2, "n/a", 4], "y": [1, 2, 3, 5]}
+    with pytest.raises(qr.InputError, match=words):
+        qr.Model(data, "y", **{"predictors": ["x"]} | options)
