@@ -58,7 +58,7 @@ def test_the_workbench_answers_or_refuses(seed):
         "cluster": draw.choice([None, None, "row", "day"]),
         "penalty": draw.choice([0, 0, 0, 0.05]),
         "taus": draw.choice([[0.5], [0.25, 0.5], [0.001, 0.999]]),
-        "method": draw.choice(["bootstrap", "nid", "kernel", "kernel"]),
+        "method": draw.choice(["bootstrap", "nid", "refit", "kernel"]),
     }
     if "error" in ask("workbench.fit", spec=spec):
         return

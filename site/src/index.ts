@@ -9,12 +9,14 @@ import { setUpReplay } from "./playground/replay";
 import { tau } from "./playground/state";
 import { showPlayground } from "./playground/view";
 import { runPython } from "./python/status";
+import { linkPages } from "./ui/address";
 import { byId } from "./ui/dom";
 import { bindSlider } from "./ui/slider";
 
 document.body.classList.toggle("embedded", new URLSearchParams(location.search).has("embed"));
 runPython();
 keepInAddress();
+linkPages();
 bindSlider(tau);
 keepFitted();
 showPlayground();

@@ -1,5 +1,6 @@
 /** workbench.html */
 import { runPython } from "./python/status";
+import { linkPages } from "./ui/address";
 import { bindSlider } from "./ui/slider";
 import { setUpBayes } from "./workbench/bayes";
 import { setUpData } from "./workbench/data-panel";
@@ -23,6 +24,7 @@ setUpBayes();
 setUpExports();
 keepInStep();
 keepWork();
+linkPages();
 
 // The address holds the model, so links within the page must leave it alone.
 for (const link of document.querySelectorAll<HTMLAnchorElement>('a[href^="#"]'))

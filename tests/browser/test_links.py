@@ -98,8 +98,8 @@ def test_version_1_saved_work(visit):
             indexedDB.open("quantile-lab").onsuccess = ({ target }) => {
                 const store = target.result.transaction("workbench", "readwrite")
                     .objectStore("workbench");
-                const file = { v: "1", id: "7", name: "mine.csv", content: new Blob([content]) };
-                store.put(file, "file");
+                const file = { v: "1", name: "mine.csv", content: new Blob([content]) };
+                store.put(file, "file 7");
                 store.put({ v: "1", settings }, "settings 7");
                 store.transaction.oncomplete = () => done();
             };

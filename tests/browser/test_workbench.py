@@ -132,7 +132,7 @@ def test_every_example_opens(page):
         ("engel", "foodexp ~ income"),
         ("flights", "dep_delay ~ hour"),
         ("ames", "sale_price ~ living_area_sqft"),
-        ("motorcycle", "accel ~ times"),
+        ("motorcycle", "accel ~ curve(times)"),
     ):
         page.click(f"[data-example={name}]")
         modelled(page, formula)
@@ -155,7 +155,7 @@ def test_a_rich_model_survives_its_link_and_matches_its_script(page, tmp_path):
     page.keyboard.press("Enter")
     page.wait_for_url(re.compile("0.2,0.8"))
     page.reload()
-    modelled(page, "log(charges) ~ age + bmi + smoker + bmi × smoker")
+    modelled(page, "log(charges) ~ curve(age) + log(bmi) + smoker + log(bmi) × smoker")
     fan = run_script(page, tmp_path, "insurance.csv")["fan"]
     assert (
         fan.names[-1] == "log(bmi) × smoker = no"

@@ -26,7 +26,9 @@ def short(value: float, digits: int = 4) -> str:
 
 def amount(value: float, unit: str, digits: int = 3) -> str:
     if unit in PREFIXES:
-        return f"{'−' if value < 0 else ''}{unit}{short(abs(value), digits)}"
+        size = short(abs(value), digits)
+        cents = "0" if size[-2:-1] == "." else ""
+        return f"{'−' if value < 0 else ''}{unit}{size}{cents}"
     return f"{short(value, digits)}{'' if unit in ('', '%') else ' '}{unit}"
 
 

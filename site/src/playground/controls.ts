@@ -57,7 +57,7 @@ export function setUpControls(): void {
     "to-workbench",
     () =>
       location.assign(
-        `workbench.html${fragment({ data: "points", points: data.value.points.join() })}`,
+        `workbench.html${fragment({ data: "points", points: data.value.points.join(), tau: String(state.tau.value) })}`,
       ),
     any,
   );

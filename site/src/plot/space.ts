@@ -28,6 +28,17 @@ export interface Angle {
 type Triple = [number, number, number];
 const HEIGHT = 0.8; // of the box, whose floor runs from −1 to 1
 
+/** The part of a polygon that is not beyond the box's ceiling (1) or floor (−1). */
+function clip(corners: Triple[], side: 1 | -1): Triple[] {
+  return corners.flatMap((to, index) => {
+    const from = corners.at(index - 1) as Triple;
+    const [before, after] = [side * from[2] - HEIGHT, side * to[2] - HEIGHT];
+    const share = before / (before - after);
+    const crossing = from.map((v, k) => v + share * ((to[k] as number) - v)) as Triple;
+    return [...(before * after < 0 ? [crossing] : []), ...(after > 0 ? [] : [to])];
+  });
+}
+
 export function drawSpace(
   canvas: HTMLCanvasElement,
   space: Space,
@@ -104,17 +115,17 @@ export function drawSpace(
         const at = project(sx(value), sy(y[row] ?? 0), level);
         if (Math.abs(level) <= HEIGHT) shapes.push({ depth: at[2], colour, corners: [at] });
       });
-      const corner = (i: number, j: number) =>
-        project(
-          sx(planes?.x[i] ?? 0),
-          sy(planes?.y[j] ?? 0),
-          sz(planes?.z[group]?.[i]?.[j] ?? Number.NaN),
-        );
+      const corner = (i: number, j: number): Triple => [
+        sx(planes?.x[i] ?? 0),
+        sy(planes?.y[j] ?? 0),
+        sz(planes?.z[group]?.[i]?.[j] ?? Number.NaN),
+      ];
       for (let i = 1; i < (planes?.x.length ?? 0); i++)
         for (let j = 1; j < (planes?.y.length ?? 0); j++) {
-          const corners = [corner(i - 1, j - 1), corner(i, j - 1), corner(i, j), corner(i - 1, j)];
-          const depth = corners.reduce((sum, at) => sum + at[2] / 4, 0);
-          if (Number.isFinite(depth)) shapes.push({ depth, colour, corners });
+          const whole = [corner(i - 1, j - 1), corner(i, j - 1), corner(i, j), corner(i - 1, j)];
+          const corners = clip(clip(whole, 1), -1).map((at) => project(...at));
+          const depth = corners.reduce((sum, at) => sum + at[2] / corners.length, 0);
+          if (corners.length > 2 && Number.isFinite(depth)) shapes.push({ depth, colour, corners });
         }
     });
     pen.lineWidth = 0.6;

@@ -50,8 +50,34 @@ export function writeAddress(make: () => string): void {
 }
 
 export function flushAddress(): void {
-  if (pending) history.replaceState(null, "", pending() || location.pathname + location.search);
+  if (!pending) return;
+  const state = pending();
   pending = undefined;
+  history.replaceState(null, "", state || location.pathname + location.search);
+  tabMemory(`${document.body.dataset.page}.html`, state);
+}
+
+/** Read or write what this tab alone remembers. Where storage is blocked, that is nothing. */
+export function tabMemory(key: string, value?: string): string {
+  try {
+    if (value !== undefined) sessionStorage.setItem(`quantile-lab ${key}`, value);
+    return sessionStorage.getItem(`quantile-lab ${key}`) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+/** The links to the other page lead back to the work that was left there. */
+export function linkPages(): void {
+  for (const link of document.querySelectorAll<HTMLAnchorElement>("header a:not([href^='#'])")) {
+    const [page = "", section] = link.getAttribute("href")?.split("#") ?? [];
+    link.onclick = () => {
+      flushAddress();
+      const state = tabMemory(page);
+      const end = section ? `&at=${section}&end=1` : "&end=1";
+      if (state.endsWith("&end=1")) link.href = page + state.replace(/(&at=[^&]*)?&end=1$/, end);
+    };
+  }
 }
 
 export async function copyLink(): Promise<void> {

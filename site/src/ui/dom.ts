@@ -24,10 +24,12 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
 }
 
+export const dismiss = () => void render(nothing, byId("notice"));
+
 /** A message that stays until it is dismissed or, if it only confirms something, for a moment. */
 export function notify(text: string, kind: "problem" | "done" = "problem"): void {
   const place = byId("notice");
-  const close = () => place.textContent.includes(text) && render(nothing, place);
+  const close = () => place.textContent.includes(text) && dismiss();
   render(
     html`<div class="toast ${kind}"><p>${text}</p><button @click=${close}>Dismiss</button></div>`,
     place,

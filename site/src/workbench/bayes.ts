@@ -3,7 +3,7 @@ import { computed, effect, signal, untracked } from "@preact/signals-core";
 import { html, nothing } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
 import { Refusal, unlessInterrupted } from "../python/client";
-import { byId, field, mount } from "../ui/dom";
+import { byId, field, mount, notify } from "../ui/dom";
 import { panels } from "./pictures";
 import type { Posterior } from "./results";
 import { DRAWS, examples, type Prior } from "./settings";
@@ -67,6 +67,7 @@ function controls() {
   ];
   const prior = priors.find((p) => p.term === name);
   const enter = (change: Partial<Prior>) => {
+    if (change.sd === 0) return notify("A prior's SD must be above 0.");
     draft = { ...(prior ?? (draft.term === name ? draft : {})), ...change, term: name };
     if (draft.mean !== undefined && draft.sd !== undefined) setPrior(name, draft as Prior);
   };

@@ -2,9 +2,9 @@
 import { signal } from "@preact/signals-core";
 import { html, nothing } from "lit-html";
 import { Refusal } from "../python/client";
-import { byId, embedded, field, mount, notify } from "../ui/dom";
-import type { TableSummary } from "./results";
-import { blank, examples, plainPredictor, type Settings, type Spec, withPair } from "./settings";
+import { byId, dismiss, embedded, field, mount, notify } from "../ui/dom";
+import { settingsFor } from "./first-model";
+import { blank, examples, type Settings, withPair } from "./settings";
 import * as state from "./state";
 import { forget, openExample, own, resume } from "./storage";
 import { loading, open, report, wantedReading } from "./sync";
@@ -24,20 +24,13 @@ export async function copyOf(file: File): Promise<Blob> {
   return new Blob([bytes]);
 }
 
-function suggested({ suggestion: [response = "", ...predictors] }: TableSummary): Spec {
-  return { ...blank.spec, response, predictors: predictors.map(plainPredictor) };
-}
-
 async function openFile(file: File | undefined): Promise<void> {
   if (!file) return;
+  dismiss();
   try {
-    const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    const id = `${Date.now()}-${crypto.getRandomValues(new Uint32Array(1))}`;
     const source: state.Source = { kind: "file", id, name: file.name, content: await copyOf(file) };
-    await open(source, blank.reading, (table) => ({
-      ...blank,
-      tau: state.tau.peek(),
-      spec: suggested(table),
-    }));
+    await open(source, blank.reading, (table) => settingsFor(source, blank.reading, table));
     byId<HTMLDetailsElement>("preview").open = true;
   } catch (error) {
     report(
@@ -46,37 +39,25 @@ async function openFile(file: File | undefined): Promise<void> {
   }
 }
 
-/** Read the same file another way, keeping as much of the model as still applies. */
+/** Read the same file another way. */
 function reread(change: Partial<Settings["reading"]>): void {
-  const before = state.table.value;
   // Types belong to column names, which these choices can change.
   const renames = ["header", "separator", "encoding"].some((key) => key in change);
   const reading = { ...wantedReading.value, ...(renames && { types: [] }), ...change };
-  open(state.source.value, reading, (table) => {
-    const now = state.settings.peek();
-    const kind = (from: TableSummary, name: string) =>
-      from.columns.find((c) => c.name === name)?.kind;
-    const { response, predictors, weights, cluster } = now.spec;
-    const used = [
-      response,
-      ...predictors.map((p) => p.name),
-      weights ?? response,
-      cluster ?? response,
-    ];
-    if (!used.every((name) => kind(table, name)))
-      return { ...blank, tau: now.tau, reading, spec: suggested(table) };
-    const kept = predictors.map((p) =>
-      kind(table, p.name) === kind(before, p.name) ? p : plainPredictor(p.name),
-    );
-    return { ...now, reading, spec: { ...now.spec, predictors: kept } };
-  }).catch(report);
+  const source = state.source.value;
+  dismiss();
+  open(source, reading, (table) => settingsFor(source, reading, table)).catch(report);
 }
 
 function sources() {
+  const afresh = (go: () => void) => () => {
+    dismiss();
+    go();
+  };
   const [now, mine] = [state.source.value, own.value];
   return html`<div class="chips" role="group" aria-label="Data sets">
-      ${Object.entries(examples).map(([name, { label }]) => html`<button data-example=${name} aria-pressed=${now.kind === "example" && now.name === name} @click=${() => openExample(name)}>${label}</button>`)}
-      ${mine ? html`<button aria-pressed=${now.kind === "file"} @click=${() => resume(mine)}>${mine.source.name}</button>` : nothing}
+      ${Object.entries(examples).map(([name, { label }]) => html`<button data-example=${name} aria-pressed=${now.kind === "example" && now.name === name} @click=${afresh(() => openExample(name))}>${label}</button>`)}
+      ${mine ? html`<button aria-pressed=${now.kind === "file"} @click=${afresh(() => resume(mine))}>${mine.source.name}</button>` : nothing}
     </div>
     ${mine ? html`<button id="forget" class="quiet" @click=${forget}>Forget my file and choices</button>` : nothing}`;
 }

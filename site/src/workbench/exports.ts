@@ -40,7 +40,7 @@ export function savePredictions(ownRows: boolean): void {
         { progress },
       ),
     )
-    .then(() => download("predictions.csv", csv(parts)), report);
+    .then(() => download(ownRows ? "predictions.csv" : "case-predictions.csv", csv(parts)), report);
 }
 
 const savers: Record<string, () => Promise<void>> = {

@@ -3,7 +3,7 @@ import { effect } from "@preact/signals-core";
 import { html, nothing } from "lit-html";
 import { byId, mount } from "../ui/dom";
 import type { Frame } from "./results";
-import { edit, model, parts, problem, revision, view } from "./state";
+import { edit, model, modelTable, parts, problem, revision, table, view } from "./state";
 import { deepen, deepening, fitAgain, fitting, report } from "./sync";
 import { bullets, chart, grid, select } from "./widgets";
 
@@ -45,7 +45,10 @@ export function setUpFindings(): void {
     });
   }
   effect(() => {
-    byId("findings").inert = Boolean(problem.value) || fitting.stopped.value;
+    const failed = Boolean(problem.value) || fitting.stopped.value;
+    // The last good results stay in sight, unless they are about other data.
+    const foreign = failed && modelTable.value !== table.value;
+    Object.assign(byId("findings"), { inert: failed, hidden: foreign });
   });
 
   mountPart("notes", "notes", (notes) => bullets(notes, "notes"));
@@ -55,7 +58,7 @@ export function setUpFindings(): void {
     (sentences, tau) =>
       html`<ul class="sentences">${sentences.map((s) => html`<li>${s.lead}<b class="tau" style="--t: ${tau}">${s.effect}</b>${s.rest}</li>`)}</ul>`,
   );
-  mountPart("table", "table", (table) => grid("Coefficients", table, "coefficients"));
+  mountPart("table", "table", (cells) => grid("Coefficients", cells, "coefficients"));
   effect(() => {
     // Where the table is wider than the screen, the slider's column is kept in view.
     const column =
@@ -78,8 +81,8 @@ export function setUpFindings(): void {
   mountPart(
     "judging",
     "judging",
-    ({ table, chart: scene, crossing }) =>
-      html`${grid("Measures of fit", table, "measures")}
+    ({ table: cells, chart: scene, crossing }) =>
+      html`${grid("Measures of fit", cells, "measures")}
       <div class="beside">${chart("Calibration: held-out coverage against τ", scene)}
         <div><p>A quantile is well calibrated when a share τ of unseen rows falls at or below it, which puts its curve on the diagonal.
           On the fitted rows that holds by construction, so only held-out coverage is a test.</p><p id="crossing">${crossing}</p></div></div>`,

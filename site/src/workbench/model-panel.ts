@@ -1,12 +1,21 @@
 /** Choosing the model. */
 import { html, nothing } from "lit-html";
-import { field, mount } from "../ui/dom";
+import { field, mount, notify } from "../ui/dom";
 import type { Kind } from "./results";
 import { MOST_PIECES, type Predictor, plainPredictor, type Spec } from "./settings";
-import { edit, model, spec, table } from "./state";
+import { beliefs, edit, model, spec, table } from "./state";
 import { checkbox, labelled, menu, named, numberField, type Option, select } from "./widgets";
 
 const set = (change: Partial<Spec>) => edit(spec, change);
+
+/** Priors are in the response's units, so they cannot outlast a change of those. */
+function rescale(change: Partial<Spec>): void {
+  if (beliefs.value.priors.length) {
+    edit(beliefs, { priors: [] });
+    notify("Your priors were for the response as it was, so they are flat again.");
+  }
+  set(change);
+}
 
 const without = (name: string): Partial<Spec> => ({
   predictors: spec.value.predictors.filter((p) => p.name !== name),
@@ -86,6 +95,7 @@ const levels = (...shares: number[]) =>
 const METHODS: Option<Spec["method"]>[] = [
   [null, "automatic"],
   ["bootstrap", "bootstrap"],
+  ["refit", "refits (for long files)"],
   ["nid", "nid (as in R)"],
   ["kernel", "kernel"],
 ];
@@ -94,8 +104,8 @@ export function setUpModel(): void {
   const numbers = () => table.value.columns.filter((c) => c.kind === "number").map((c) => c.name);
   mount("model", () => {
     const now = spec.value;
-    return html`${select("Response", now.response, named([...new Set([...numbers(), now.response])]), (response) => set({ ...without(response), response }))}
-      ${checkbox("Use its log", now.logResponse, (logResponse) => set({ logResponse }))}
+    return html`${select("Response", now.response, named([...new Set([...numbers(), now.response])]), (response) => rescale({ ...without(response), response }))}
+      ${checkbox("Use its log", now.logResponse, (logResponse) => rescale({ logResponse }))}
       <fieldset><legend>Predictors</legend>
         <ul class="predictors">${table.value.columns.filter((c) => c.name !== now.response).map(predictor)}</ul>
       </fieldset>

@@ -1,7 +1,7 @@
 /** Predictions for a typed case, or for a file of cases. */
 import { html, nothing } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
-import { byId, field, mount } from "../ui/dom";
+import { byId, dismiss, field, mount } from "../ui/dom";
 import { copyOf } from "./data-panel";
 import { savePredictions } from "./exports";
 import { mountPart } from "./findings";
@@ -47,6 +47,7 @@ export function setUpPredictions(): void {
   );
   byId("cases-file").onchange = (event) => {
     const file = field(event).files?.[0];
+    dismiss();
     if (file) copyOf(file).then((content) => (casesFile.value = content), report);
     field(event).value = "";
   };

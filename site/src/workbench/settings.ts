@@ -62,7 +62,7 @@ export const isSettings = record({
     cluster: optional(text),
     penalty: number,
     taus: list(number),
-    method: optional(oneOf("bootstrap", "nid", "kernel")),
+    method: optional(oneOf("bootstrap", "refit", "nid", "kernel")),
     level: number,
     bandLevel: number,
   }),

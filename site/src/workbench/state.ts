@@ -52,6 +52,8 @@ const opening = embedded<{
 }>("opening");
 export const table = signal(opening.table);
 export const model = signal(opening.model);
+/** The table that `model` was fitted to. */
+export const modelTable = signal(opening.table);
 export const points = signal(opening.points);
 
 /** What a part of the frame was computed for. */

@@ -5,7 +5,7 @@
 import { effect, signal } from "@preact/signals-core";
 import { clear, createStore, delMany, get, keys, set, setMany } from "idb-keyval";
 import { decodePoints, pointsCsv } from "../playground/points";
-import { demand, fragment, readAddress, VERSION, writeAddress } from "../ui/address";
+import { demand, fragment, readAddress, tabMemory, VERSION, writeAddress } from "../ui/address";
 import { notify } from "../ui/dom";
 import {
   blank,
@@ -27,9 +27,17 @@ interface Work<S = state.Source> {
 export const own = signal<Work<state.OwnFile> | null>(null);
 
 const store = createStore("quantile-lab", "workbench");
+const FILES_KEPT = 3; // Each tab may have its own.
 let savedFile = "";
 let warned = "";
 let forgotten = "";
+
+/** Newest first, since an id starts with the time. */
+const savedIds = async () =>
+  (await keys<string>(store))
+    .flatMap((key) => (key.startsWith("file ") ? [key.slice(5)] : []))
+    .sort()
+    .reverse();
 
 async function save({ source, settings }: Work<state.OwnFile>): Promise<void> {
   const [key, choices] = [`settings ${source.id}`, { v: VERSION, settings }];
@@ -37,16 +45,18 @@ async function save({ source, settings }: Work<state.OwnFile>): Promise<void> {
     if (savedFile === source.id) return await set(key, choices, store);
     if (warned === source.id) return;
     savedFile = source.id;
-    const file = { v: VERSION, id: source.id, name: source.name, content: source.content };
+    tabMemory("file", source.id);
+    const file = { v: VERSION, name: source.name, content: source.content };
     await setMany(
       [
-        ["file", file],
+        [`file ${source.id}`, file],
         [key, choices],
       ],
       store,
     );
+    const old = (await savedIds()).filter((id) => id !== source.id).slice(FILES_KEPT - 1);
     await delMany(
-      (await keys(store)).filter((other) => other !== "file" && other !== key),
+      old.flatMap((id) => [`file ${id}`, `settings ${id}`]),
       store,
     );
   } catch {
@@ -60,18 +70,21 @@ async function save({ source, settings }: Work<state.OwnFile>): Promise<void> {
 
 async function restore(): Promise<Work<state.OwnFile> | null> {
   try {
-    const file = await get("file", store);
-    if (!file) return null;
-    const { settings } = (await get(`settings ${file.id}`, store)) ?? {};
+    const ids = await savedIds();
+    const id = ids.find((one) => one === tabMemory("file")) ?? ids[0];
+    if (!id) return null;
+    const file = await get(`file ${id}`, store);
+    const { settings } = (await get(`settings ${id}`, store)) ?? {};
     if (file.v !== VERSION || !isSettings(settings)) {
       notify(
         "The saved work comes from a newer version, or is damaged. It has been left as it is.",
       );
       return null;
     }
-    savedFile = file.id;
+    savedFile = id;
+    tabMemory("file", id);
     return {
-      source: { kind: "file", id: file.id, name: file.name, content: file.content },
+      source: { kind: "file", id, name: file.name, content: file.content },
       settings,
     };
   } catch {
@@ -113,6 +126,7 @@ function decode(fields: URLSearchParams): Work {
   demand(name === "points" || Object.hasOwn(examples, name), "it names an unknown example");
   const line = {
     ...blank,
+    tau: Number(fields.get("tau") ?? blank.tau),
     spec: {
       ...blank.spec,
       response: "y",

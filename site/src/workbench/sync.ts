@@ -101,6 +101,7 @@ async function refit(spec: Spec): Promise<void> {
     if (held !== mine) return;
     batch(() => {
       state.model.value = model;
+      state.modelTable.value = state.table.peek();
       state.problem.value = "";
       deepening.stopped.value = false;
       fitted.value = spec;

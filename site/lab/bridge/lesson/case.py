@@ -76,7 +76,7 @@ def charges(tau: float, interact: bool) -> Json:
     sentence = (
         f"At the {percentile(tau)}, smokers are charged "
         f"{amount(round(gap[step], -2), '$')} more, and each point "
-        f"of BMI adds {amount(slopes[0, step], '$')}"
+        f"of BMI changes charges by {amount(slopes[0, step], '$')}"
         + f" for non-smokers and {amount(slopes[1, step], '$')} for smokers" * interact
         + "."
     )

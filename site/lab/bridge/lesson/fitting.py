@@ -114,7 +114,7 @@ def descent(rate: float, decay: float, standardise: bool) -> Json:
     sentence = (
         f"The last step is {short(excess[-1], 2)}% above the lowest loss, and "
         f"the best one, step {best}, "
-        f"is {short(excess[best], 2)}% above. The exact solver lands on it in "
+        f"is {short(excess[best], 2)}% above. The exact solver reaches the lowest loss in "
         f"{counted(hops.shape[1] - 1, 'hop')}."
     )
     return shown(

@@ -10,7 +10,7 @@ from qr_core.steps import Steps
 from qr_core.table import MAX_BYTES, is_workbook
 
 from ..scene import Json
-from . import bayes, effects, exports, judging, picture, predicting, tables
+from . import bayes, cases, effects, exports, judging, picture, predicting, tables
 from .study import Study
 
 
@@ -96,7 +96,7 @@ def sample(tau: float, view: Json, beliefs: Json) -> Generator[Any, None, Json]:
 
 def read_cases(data: bytes) -> Steps[None]:
     assert _desk.table is not None
-    _desk.cases = yield from predicting.read_cases(_study(), _desk.table, data)
+    _desk.cases = yield from cases.read(_study(), _desk.table, data)
 
 
 def drop_cases() -> None:

@@ -52,7 +52,7 @@ def table(study: Study, tau: float, _: Json) -> Json:
         "caption": (
             f"Under each coefficient: its {study.level_text} confidence "
             "interval, standard error and "
-            f"p-value ({study.how.label}; for OLS, normal theory)."
+            f"p-value ({study.how.label}; for OLS, {study.mean_intervals.method})."
         ),
     }
 

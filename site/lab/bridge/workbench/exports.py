@@ -105,7 +105,8 @@ def script(study: Study, tau: float, file: str, reading: Json, beliefs: Json) ->
         'print(fan, end="\\n\\n")',
         "for fit in fan:",
         f'    print(f"tau = {{fit.tau}}:", qr.intervals(fit, level, {inference}), end="\\n\\n")',
-        'print(qr.intervals(qr.ols(model.x, model.y, weights=model.weights), level), end="\\n\\n")',
+        "mean = qr.ols(model.x, model.y, weights=model.weights)",
+        'print(qr.intervals(mean, level, cluster=model.cluster), end="\\n\\n")',
     ]
     if len(study.taus) > 1 and model.terms:
         lines += [

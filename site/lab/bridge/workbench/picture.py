@@ -75,7 +75,7 @@ class Layout:
                 (ordered < found["domain"][0]) | (ordered > found["domain"][1])
             )
             self.remarks.append(
-                f"{words.counted(int(outside), 'far-out point')} of those drawn fall off the axis."
+                f"The axis leaves out {words.counted(int(outside), 'far-out point')}."
             )
             return found
         return fitted_axis(label, ordered)
@@ -175,13 +175,13 @@ def lines(study: Study, tau: float, view: Json) -> list[list[Json]]:
     plan, fan, restore = layout(study, view), study.fan(tau), study.model.restore
     panels = []
     for terms in plan.terms:
-        curves = dict(zip(fan.taus.tolist(), restore(fan.predict(terms)).T, strict=True))
+        curves = dict(zip(fan.taus.tolist(), restore(study.quantiles(tau, terms)).T, strict=True))
         marks = []
         if view["band"] == "cases" and study.band:
             edges = restore(study.band.predict(terms)).T
             marks.append(band(plan.grid, edges[0], edges[1], "walk", 0.16))
         elif view["band"] == "line" and tau in study.intervals:
-            edges = restore(study.intervals[tau].band(terms)).T
+            edges = restore(study.confidence(tau, terms)).T
             marks.append(band(plan.grid, edges[0], edges[1], tau, 0.24))
         few = len(curves) < 8
         for level, y in curves.items():
@@ -205,14 +205,9 @@ def planes(study: Study, tau: float, view: Json) -> Json | None:
     meshes = study.keep(
         "mesh", plan, lambda: [study.typical(MESH**2, given | p.given) for p in plan.panels]
     )
-    fan = study.fan(tau)
 
     def height(terms: Any) -> Floats:
-        return (
-            study.mean.predict(terms)
-            if view["meanPlanes"]
-            else fan.predict(terms)[:, fan.taus == tau]
-        )
+        return study.mean.predict(terms) if view["meanPlanes"] else study.quantile(tau, terms)
 
     return {
         "x": x,

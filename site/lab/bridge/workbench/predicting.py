@@ -2,16 +2,16 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 import qr_core as qr
 from qr_core.arrays import Floats
-from qr_core.display import listed
+from qr_core.modelling.columns import show
+from qr_core.modelling.model import Prediction
 from qr_core.modelling.variables import Variable
-from qr_core.steps import Steps
-from qr_core.table import level_key, read_steps
 
 from .. import words
 from ..scene import Json, cell
@@ -19,6 +19,7 @@ from .study import FOLDS, Study
 from .tables import texts
 
 LISTED = 20
+CROSSED = "the fitted quantiles cross here and were put in order, so these figures are rough"
 
 
 def _typed_value(variable: Variable, text: str | None) -> Any:
@@ -39,13 +40,25 @@ def _typed_value(variable: Variable, text: str | None) -> Any:
         return np.datetime64("NaT", "s")
 
 
+def _quantiles(study: Study, tau: float, cases: Any) -> Prediction:
+    values, flags = study.model.predict(partial(study.quantiles, tau), cases)
+    raw = study.model.predict(partial(study.fan(tau).predict, rearrange=False), cases).values
+    crossed = ~np.isclose(values, raw, rtol=1e-6, atol=1e-9 * study.design.spread, equal_nan=True)
+    if crossed.any():
+        flags[CROSSED] = np.asarray(crossed.any(axis=1))
+    return Prediction(values, flags)
+
+
 def typed(study: Study, tau: float, view: Json) -> Json:
     model, fan, given = study.model, study.fan(tau), dict(view["case"])
     case = {
         name: np.array([_typed_value(v, given.get(name))]) for name, v in model.variables.items()
     }
-    (values,), flags = model.predict(fan, case)
-    out: Json = {"flags": [f"{text}." for text in flags], "quantiles": []}
+    (values,), flags = _quantiles(study, tau, case)
+    out: Json = {
+        "flags": [f"{text.capitalize() if text == CROSSED else text}." for text in flags],
+        "quantiles": [],
+    }
     if np.isnan(values).any():
         return out | {"given": "", "line": "", "case": ""}
 
@@ -59,7 +72,7 @@ def typed(study: Study, tau: float, view: Json) -> Json:
 
     line = fall = "Not yet worked out."
     if found := study.intervals.get(tau):
-        (ends,), _ = model.predict(found.band, case)
+        (ends,), _ = model.predict(partial(study.confidence, tau), case)
         line = (
             f"The true {words.percentile(tau)} for such cases lies {between(ends)}, with "
             f"{study.level_text} confidence ({found.method})."
@@ -78,32 +91,16 @@ def typed(study: Study, tau: float, view: Json) -> Json:
         {"tau": level, "name": words.percentile(level), "value": amount(value)}
         for level, value in zip(fan.taus.tolist(), values, strict=True)
     ]
-    described = ", ".join(f"{name} = {column[0]}" for name, column in case.items())
+    described = ", ".join(
+        f"{name} = {show(v, 'number', 6) if isinstance(v, float) else v}"
+        for name, (v,) in case.items()
+    )
     return out | {
         "quantiles": tiles,
         "given": f"For {described or 'any case'}:",
         "line": line,
         "case": fall,
     }
-
-
-def read_cases(study: Study, table: qr.Table, data: bytes) -> Steps[qr.Table]:
-    """Columns are matched to the model's whatever their case or spacing, and given its types."""
-    cases = yield from read_steps(data)
-    own = {level_key(name): name for name in table}
-    names = {name: name if name in table else own.get(level_key(name), name) for name in cases}
-    if missing := [repr(name) for name in study.model.variables if name not in names.values()]:
-        raise qr.InputError(
-            f"The file of cases has no column {listed(missing)}, which this model needs. Add "
-            "it, and load the file again."
-        )
-    kinds = {n: table.columns[names[n]].kind for n in cases if names[n] in study.model.variables}
-    if types := {name: kind for name, kind in kinds.items() if cases.columns[name].kind != kind}:
-        cases = yield from read_steps(data, types=types)
-    cases = replace(
-        cases, columns={names[n]: replace(c, name=names[n]) for n, c in cases.columns.items()}
-    )
-    return cases
 
 
 def part(table: qr.Table, rows: slice) -> qr.Table:
@@ -113,9 +110,8 @@ def part(table: qr.Table, rows: slice) -> qr.Table:
 
 def predictions(study: Study, tau: float, cases: qr.Table) -> tuple[list[str], Floats, list[str]]:
     """Column names, their values for each case, and each case's cautions."""
-    fan = study.fan(tau)
-    values, flags = study.model.predict(fan, cases)
-    names = [f"quantile {level:g}" for level in fan.taus]
+    values, flags = _quantiles(study, tau, cases)
+    names = [f"quantile {level:g}" for level in study.fan(tau).taus]
     if study.band:
         names += [f"{words.percent(study.band.level)} band {end}" for end in ("lower", "upper")]
         values = np.hstack([values, study.model.predict(study.band, cases).values])

@@ -1,5 +1,6 @@
 """One model on one table, and all that has been worked out about it so far."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
@@ -78,6 +79,24 @@ class Study:
         """The chosen quantiles, and any others, in rising order."""
         return qr.Fan(tuple(self.fit(tau) for tau in sorted({*self.taus, *extra})))
 
+    def quantiles(self, tau: float, x: Any) -> Floats:
+        """The predictions of `fan(tau)`, in order. The slider's yields to the chosen ones."""
+        chosen = self.fan().predict(x)
+        if tau in self.taus:
+            return chosen
+        at = bisect_left(self.taus, tau)
+        low, high = chosen[:, :at].max(1, initial=-np.inf), chosen[:, at:].min(1, initial=np.inf)
+        return np.insert(chosen, at, self.fit(tau).predict(x).clip(low, high), axis=1)
+
+    def quantile(self, tau: float, x: Any) -> Floats:
+        return self.quantiles(tau, x)[:, bisect_left(self.taus, tau)]
+
+    def confidence(self, tau: float, x: Any) -> Floats:
+        """The band for the line at τ, stretched by as much as ordering has moved that line."""
+        ends = self.intervals[tau].band(x)
+        moved = self.quantile(tau, x) - self.fit(tau).predict(x)
+        return np.asarray(ends + np.c_[np.minimum(moved, 0), np.maximum(moved, 0)])
+
     def keep(self, name: str, key: Any, make: Callable[[], Any]) -> Any:
         """`make()`, remembered under `name` for as long as `key` stays the same."""
         if name not in self._kept or self._kept[name][0] != key:
@@ -90,7 +109,7 @@ class Study:
 
     @cached_property
     def mean_intervals(self) -> qr.Intervals:
-        return qr.intervals(self.mean, self.level)
+        return qr.intervals(self.mean, self.level, cluster=self.model.cluster)
 
     @property
     def level_text(self) -> str:

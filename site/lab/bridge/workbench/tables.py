@@ -1,5 +1,6 @@
 """Reading a file, and saying how it was read."""
 
+import re
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -12,6 +13,8 @@ from qr_core.table import MAX_CELLS, MAX_ROWS, Column, read_steps
 from .. import words
 from ..scene import Json
 from .study import MAX_CELLS_IN_MODEL, MAX_TERMS
+
+ORDERS = {"dmy": '"date, day first".', "mdy": '"date, month first".'}  # as the menu names them
 
 
 def limits(size: int) -> Json:
@@ -59,7 +62,7 @@ def summary(table: qr.Table) -> Json:
         "size": f"{words.counted(table.rows, 'row')}, {words.counted(len(table), 'column')}",
         "columns": columns,
         "reading": asdict(table.reading),
-        "doubts": table.doubts,
+        "doubts": [re.sub("date-(dmy|mdy)\\.$", lambda m: ORDERS[m[1]], d) for d in table.doubts],
         "notes": table.notes,
         "preview": [[text[:80] for text in row[:40]] for row in table.preview],
         "suggestion": _suggestion(table),
@@ -72,9 +75,11 @@ def _suggestion(table: qr.Table) -> list[str]:
     def informative(column: Column) -> bool:
         values = column.values[:2000]
         values = values[~np.isnan(values)]
-        counts_rows = len(values) > 20 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+        counts_rows = len(values) > 20 and (np.diff(values) == 1).all()
+        years = counts_rows and values[0] > 1500 and values[-1] < 2200
+        identifies = (counts_rows and not years) or re.search(r"(?i)(\b|_)id$", column.name)
         varies = len(values) > 1 and np.ptp(values) > 0
-        return bool(varies and not counts_rows and len(column.levels) <= 20)
+        return bool(varies and not identifies and len(column.levels) <= 20)
 
     columns = sorted(table.columns.values(), key=lambda c: (not informative(c), c.kind != "number"))
     numbers = [c for c in columns if c.kind == "number"]
