@@ -146,8 +146,15 @@ export function drawSpace(
     pen.fillStyle = colour("ink");
     pen.textAlign = "center";
     const beyond = 1 + 48 / zoom;
-    write(across.label, [0, -farY * beyond, -HEIGHT], 0, 14);
-    write(deep.label, [-farX * beyond, 0, -HEIGHT], 0, 14);
+    for (const [text, at] of [
+      [across.label, project(0, -farY * beyond, -HEIGHT)],
+      [deep.label, project(-farX * beyond, 0, -HEIGHT)],
+    ] as const) {
+      // A title moves outwards, clear of the ticks, as far as the canvas allows.
+      const half = pen.measureText(text).width / 2;
+      const x = at[0] + Math.sign(at[0] - width / 2) * half * 0.7;
+      pen.fillText(text, Math.min(Math.max(x, half), width - half), at[1] + 16);
+    }
     pen.textAlign = "left";
     write(up.label, [...leftmost, HEIGHT], -44, -16);
     pen.fillText(title, 1, 10);
