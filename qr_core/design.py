@@ -72,11 +72,11 @@ class Design:
 
     def whitened(self, x: Any) -> Floats:
         """New rows in the design's coordinates: (rows, kept terms)."""
-        return np.asarray(self._centre_rows(x) @ self.whiten.T)
+        return np.asarray(self.centred_rows(x) @ self.whiten.T)
 
     def predict(self, x: Any, coef: Floats) -> Floats:
         """Fitted values (rows, ...) for new rows. Centring first keeps timestamps precise."""
-        return np.asarray(self._centre_rows(x) @ self._centred(coef)[0].T + self.centre[-1])
+        return np.asarray(self.centred_rows(x) @ self._centred(coef)[0].T + self.centre[-1])
 
     def deviations(self, covariance: Floats, combinations: Floats) -> Floats:
         """The standard deviation of each row of combinations @ whitened coefficients.
@@ -87,7 +87,7 @@ class Design:
         unit = combinations / size[:, None]
         return np.asarray(np.sqrt(np.abs(np.vecdot(unit @ covariance, unit))) * size * self.spread)
 
-    def _centre_rows(self, x: Any) -> Floats:
+    def centred_rows(self, x: Any) -> Floats:
         rows = inputs.new_rows(x, self.predictors)
         out = np.ones((len(rows), len(self.names)))
         np.subtract(rows, self.centre[self.intercept : -1], out=out[:, self.intercept :])

@@ -46,7 +46,6 @@ def read_cases(cells, content):
     ("cells", "content", "first"),
     [
         (["25/01/2023", "02/03/2023"], "x\n02/11/2023\n03/01/2023", np.datetime64("2023-11-02")),
-        (["25/01/2023", "02/03/2023"], "x\n02/11/2023\n03/21/2023", np.datetime64("2023-02-11")),
         (["980,5", "1.300,5"], "x\n1.250\n1.100", 1250),
         (["980,5", "1.300,5"], "x,z\n1.250,a\n1.100,b", 1.25),
         (["0,1", "0,3"], "x\n10%\n20%", 0.1),
@@ -56,6 +55,21 @@ def read_cases(cells, content):
 def test_cases_are_read_as_the_data_was(cells, content, first):
     found = read_cases(cells, content)
     assert found["x"][0] == first and not found.doubts
+
+
+def test_dates_that_prove_the_other_order_keep_it():
+    found = read_cases(["25/01/2023", "02/03/2023"], "x\n02/11/2023\n03/21/2023")
+    assert found["x"][0] == np.datetime64("2023-02-11") and "other order" in found.doubts[0]
+
+
+def test_a_rare_level_gets_a_caution_and_no_band():
+    text = "g,y\n" + "".join(f"{'ab'[k < 3]},{k * k % 17}\n" for k in range(90))
+    table = qr.read_table(text.encode())
+    study = study_of(table, "y", ["g"])
+    list(study.deepen(0.5, False))
+    _, values, cautions = predicting.predictions(study, 0.5, predicting.part(table, slice(2, 4)))
+    assert np.isnan(values[:, -1]).tolist() == [True, False]
+    assert ["under 10 rows" in text for text in cautions] == [True, False]
 
 
 def test_shares_are_not_taken_for_percentages():

@@ -67,7 +67,7 @@ def sample(
     support = (
         blanket(design, True, [refusal(fit, reason)]) if reason else assess(design, fit.tau, groups)
     )
-    meat = _meat(fit, groups, support.least_df(), level)
+    meat = _meat(fit, groups, int(support.least_df()), level)
 
     # Calibration needs chains under a flat prior. With priors, a second set is the raw posterior.
     heeds = np.repeat([0.0, 1.0] if prior.names else [0.0], chains)

@@ -69,11 +69,13 @@ class Intervals(Printable):
         With `baseline` rows, the interval is for the line's height at x less its height there.
         """
         design = self.fit.design
-        centre, white = self.fit.predict(x), design.whitened(x)
+        centre, rows = self.fit.predict(x), design.centred_rows(x)
         if baseline is not None:
-            centre, white = centre - self.fit.predict(baseline), white - design.whitened(baseline)
+            centre, rows = centre - self.fit.predict(baseline), rows - design.centred_rows(baseline)
+        white, least = rows @ design.whiten.T, self.support.least_df(rows != 0)
         half = design.deviations(self.covariance, white)
-        half *= t_critical(self.level, self.support.least_df())
+        for df in set(self.support.df.tolist()):
+            half[least == df] *= t_critical(self.level, df)
         half[self.support.frail(white) | (half == 0)] = np.nan
         return np.stack([centre - half, centre + half], axis=1)
 

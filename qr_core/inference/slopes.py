@@ -74,14 +74,14 @@ def compare(found: list[Uncertainty], groups: Mapping[str, Sequence[str]] | None
         clusters = how.clusters and found[0].support.df[terms].min(initial=how.clusters) + 1
         draws = how.draws if how.method == "bootstrap" else None
         pieces = int(min(filter(None, (clusters, draws)), default=0))
-        df = (q, (pieces or design.rows * len(found)) - q)
-        if blocks is None or not q or df[1] < 3:
-            return Test(
-                np.nan,
-                df,
-                np.nan,
-                f"The data cannot show whether {subject} {differs} between τ = {taus}.",
-            )
+        df = (q, max((pieces or design.rows * len(found)) - q, 0))
+        if blocks is None or not q:
+            said = f"The data cannot show whether {subject} {differs} between τ = {taus}."
+            return Test(np.nan, df, np.nan, said)
+        if df[1] < 3:
+            units = "draws" if pieces == draws else "clusters" if clusters else "rows"
+            said = f"There are too few {units} for one test of whether {subject} {differs}."
+            return Test(np.nan, df, np.nan, said)
         statistic = _wald(coef, blocks, design.to_units[:, terms]) / q
         if pieces:
             statistic *= df[1] / (pieces - 1)

@@ -26,8 +26,9 @@ class Support(NamedTuple):
         """Which new rows owe over a quarter of their variance to the rows of withheld terms."""
         return np.asarray(np.vecdot(white @ self.frailty, white) > 0)
 
-    def least_df(self, terms: Flags | bool = True) -> int:
-        return int(self.df[terms & ~self.withheld].min(initial=self.df.max()))
+    def least_df(self, terms: Flags | bool = True) -> Indices:
+        """Over the marked terms (..., terms) that are not withheld."""
+        return np.asarray(np.where(terms & ~self.withheld, self.df, self.df.max()).min(axis=-1))
 
 
 def blanket(design: Design, refused: bool, notes: list[str]) -> Support:

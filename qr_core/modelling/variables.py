@@ -14,6 +14,8 @@ from ..table import Column
 from .columns import as_category, find_levels, show
 
 MOST_LEVELS = 200
+FEW_ROWS = 10
+RARE = f"has a level with under {FEW_ROWS} rows in the data, so these figures are rough"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Variable:
     baseline: int = 0
     log: bool = False
     knots: tuple[float, ...] = ()
+    rare: tuple[int, ...] = ()  # levels with too few rows to predict from
 
     @property
     def written(self) -> str:
@@ -76,9 +79,10 @@ class Variable:
             new = as_category(new)
             codes = np.array([*find_levels(new.levels, self.levels), None], float)
             values = codes[np.nan_to_num(new.values, nan=-1).astype(int)]
-            flags[f"{self.name} has a category that the data did not"] = np.isnan(
-                values
-            ) > np.isnan(new.values)
+            flags[f"{self.name} has a level that is not in the data"] = np.isnan(values) > np.isnan(
+                new.values
+            )
+            flags[f"{self.name} {RARE}"] = np.isin(values, self.rare)
             return values, flags
         if new.kind != self.kind and not np.isnan(new.values).all():
             raise InputError(
@@ -150,7 +154,9 @@ def _category(column: Column, values: Floats, baseline: Any) -> Variable:
     if chosen is None:
         choices = listed([repr(level) for level in levels])
         raise InputError(f"{column.name!r} has no level {baseline!r}. It has {choices}.")
-    return Variable(column.name, "category", "", 0, len(levels) - 1, commonest, levels, chosen)
+    rare = np.flatnonzero(counts[counts > 0] < min(FEW_ROWS, len(values) / 10)).tolist()
+    last = len(levels) - 1
+    return Variable(column.name, "category", "", 0, last, commonest, levels, chosen, rare=(*rare,))
 
 
 def natural_spline(values: Floats, knots: Floats) -> Floats:

@@ -30,6 +30,24 @@ def test_a_model_outlasts_a_wrong_separator_and_a_mended_file(visit):
     modelled(page, "y ~ a + b")
 
 
+def test_a_file_keeps_its_corrections_and_outlasts_a_stray_paste(visit):
+    page = with_model(visit)
+    page.get_by_label("Type of b", exact=True).select_option(label="category")
+    expect(page.locator("#coefficients")).to_contain_text("b = 3")
+    page.click("#paste-open")
+    page.fill("#paste-cells", "p,q\n1,2\n2,5\n3,4")
+    page.click("#paste-use")
+    modelled(page, "q ~ p")
+    page.reload()
+    modelled(page, "q ~ p")
+    upload(page, TABLE + "1;2;3\n")
+    modelled(page, "y ~ a + b")
+    expect(page.locator("#coefficients")).to_contain_text("b = 3")
+    expect(page.get_by_role("button", name="data.csv")).to_have_count(1)
+    page.get_by_role("button", name="pasted.txt").click()
+    modelled(page, "q ~ p")
+
+
 def test_each_tab_keeps_its_own_file(visit):
     page = with_model(visit)
     other = page.context.new_page()
@@ -40,6 +58,18 @@ def test_each_tab_keeps_its_own_file(visit):
     for tab, formula in ((other, "z ~ a"), (page, "y ~ a + b")):
         tab.reload()
         modelled(tab, formula)
+
+
+def test_work_that_another_tab_forgot_is_saved_again_by_the_next_change(visit):
+    page = with_model(visit)
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.click("#forget")
+    expect(other.locator("#notice")).to_contain_text("gone")
+    page.get_by_role("checkbox", name="a", exact=True).uncheck()
+    modelled(page, "y ~ b")
+    page.reload()
+    modelled(page, "y ~ b")
 
 
 def test_points_are_there_after_a_visit_to_the_workbench(visit):

@@ -185,11 +185,11 @@ def test_predictions(page):
     )
 
     upload(page, "age,bmi\n1,2\n", to="#cases-file")
-    expect(page.locator("#notice")).to_contain_text("no column 'smoker'")
+    expect(page.locator("#cases")).to_contain_text("lacks 'smoker'")
     upload(page, "Smoker;AGE;bmi\nYes;40;31,5\nmaybe;40;31,5\n", to="#cases-file")
     first, second = rows(downloaded(page, "#cases button"))
     assert float(first["quantile 0.1"]) == approx(fan.predict([[40, 31.5, 1]])[0, 0])
-    assert second["quantile 0.1"] == "" and "category that the data did not" in second["cautions"]
+    assert second["quantile 0.1"] == "" and "not in the data" in second["cautions"]
 
 
 def test_the_bayesian_view(page):

@@ -166,6 +166,7 @@ def test_a_term_that_rests_on_few_clusters():
     one, five = found(1), found(5)
     assert np.isnan(one.se).tolist() == [False, True] and "too few clusters" in one.notes[0]
     assert "40 clusters" in five.method
+    assert five.band([1], [0])[0] == approx([five.lower[1], five.upper[1]])
     # Five clusters against 35 count as 6.5, so the interval uses t with 6 degrees of freedom.
     assert (five.upper - five.coef)[1] / five.se[1] == approx(2.447, abs=1e-3)
 

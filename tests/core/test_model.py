@@ -62,7 +62,7 @@ def test_new_cases_are_flagged_not_guessed():
     assert {int(rows.argmax()): text for text, rows in found.flags.items()} == {
         1: "age lies outside the data (18 to 64)",
         2: "age is missing",
-        3: "smoker has a category that the data did not",
+        3: "smoker has a level that is not in the data",
     }
 
 

@@ -4,16 +4,19 @@ import { html, nothing } from "lit-html";
 import { Refusal } from "../python/client";
 import { byId, dismiss, embedded, field, mount, notify } from "../ui/dom";
 import { settingsFor } from "./first-model";
+import { own } from "./saved";
 import { blank, examples, type Settings, withPair } from "./settings";
 import * as state from "./state";
-import { forget, openExample, own, resume } from "./storage";
+import { forget, openExample, resume } from "./storage";
 import { loading, open, report, wantedReading } from "./sync";
 import { bullets, menu, named, type Option, select } from "./widgets";
+
+type Reading = Settings["reading"];
 
 const limits = embedded<{ bytes: number; text: string }>("limits");
 
 /** A copy of the file, which stays as it is even if the original is changed or deleted. */
-export async function copyOf(file: File): Promise<Blob> {
+async function copyOf(file: File): Promise<Blob> {
   if (file.size > limits.bytes)
     throw new Refusal(
       `${file.name} is ${Math.ceil(file.size / 1e6)} MB, which is past the limit. ${limits.text}`,
@@ -24,13 +27,31 @@ export async function copyOf(file: File): Promise<Blob> {
   return new Blob([bytes]);
 }
 
+export function openCases(file: File | undefined): void {
+  dismiss();
+  if (file) copyOf(file).then((content) => (state.casesFile.value = content), report);
+}
+
+/** Read with these choices or, if the file refuses them, with the plainer ones. */
+async function read(source: state.Source, reading: Reading, plainer: Reading | null) {
+  const using = (how: Reading) => open(source, how, (table) => settingsFor(source, how, table));
+  await using(reading).catch((error) => {
+    if (plainer && error instanceof Refusal) return using(plainer);
+    throw error;
+  });
+}
+
 async function openFile(file: File | undefined): Promise<void> {
   if (!file) return;
   dismiss();
   try {
     const id = `${Date.now()}-${crypto.getRandomValues(new Uint32Array(1))}`;
     const source: state.Source = { kind: "file", id, name: file.name, content: await copyOf(file) };
-    await open(source, blank.reading, (table) => settingsFor(source, blank.reading, table));
+    const before = own.peek().find((work) => work.source.name === file.name)?.settings.reading;
+    const corrected = before && JSON.stringify(before) !== JSON.stringify(blank.reading);
+    await (corrected ? read(source, before, blank.reading) : read(source, blank.reading, null));
+    if (corrected && state.reading.peek() === before)
+      notify(`${file.name} was read with your earlier corrections.`, "done");
     byId<HTMLDetailsElement>("preview").open = true;
   } catch (error) {
     report(
@@ -39,14 +60,12 @@ async function openFile(file: File | undefined): Promise<void> {
   }
 }
 
-/** Read the same file another way. */
-function reread(change: Partial<Settings["reading"]>): void {
-  // Types belong to column names, which these choices can change.
-  const renames = ["header", "separator", "encoding"].some((key) => key in change);
-  const reading = { ...wantedReading.value, ...(renames && { types: [] }), ...change };
-  const source = state.source.value;
+/** Read the same file another way. That may rename the columns whose types were chosen. */
+function reread(change: Partial<Reading>): void {
+  const reading = { ...wantedReading.value, ...change };
+  const typed = reading.types.length > 0 && !("types" in change);
   dismiss();
-  open(source, reading, (table) => settingsFor(source, reading, table)).catch(report);
+  read(state.source.value, reading, typed ? { ...reading, types: [] } : null).catch(report);
 }
 
 function sources() {
@@ -57,9 +76,9 @@ function sources() {
   const [now, mine] = [state.source.value, own.value];
   return html`<div class="chips" role="group" aria-label="Data sets">
       ${Object.entries(examples).map(([name, { label }]) => html`<button data-example=${name} aria-pressed=${now.kind === "example" && now.name === name} @click=${afresh(() => openExample(name))}>${label}</button>`)}
-      ${mine ? html`<button aria-pressed=${now.kind === "file"} @click=${afresh(() => resume(mine))}>${mine.source.name}</button>` : nothing}
+      ${mine.map((work) => html`<button aria-pressed=${now === work.source} @click=${afresh(() => resume(work))}>${work.source.name}</button>`)}
     </div>
-    ${mine ? html`<button id="forget" class="quiet" @click=${forget}>Forget my file and choices</button>` : nothing}`;
+    ${mine.length ? html`<button id="forget" class="quiet" @click=${forget}>Forget my files and choices</button>` : nothing}`;
 }
 
 const SEPARATORS: Option<string>[] = [
@@ -93,7 +112,7 @@ function preview() {
   function correction<Key extends "header" | "separator" | "decimal" | "encoding">(
     label: string,
     key: Key,
-    options: Option<Settings["reading"][Key]>[],
+    options: Option<Reading[Key]>[],
   ) {
     const automatic = options.find(([value]) => value === found[key])?.[1] ?? found[key];
     if (found[key] === null) return nothing;
@@ -155,7 +174,8 @@ export function setUpData(): void {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", on);
-    if (event.type === "drop") openFile(event.dataTransfer.files[0]);
+    const take = event.composedPath().includes(byId("predict")) ? openCases : openFile;
+    if (event.type === "drop") take(event.dataTransfer.files[0]);
   };
   addEventListener("dragover", dragging(true));
   addEventListener("dragleave", dragging(false));
@@ -165,7 +185,11 @@ export function setUpData(): void {
     byId<HTMLDialogElement>("paste"),
     byId<HTMLTextAreaElement>("paste-cells"),
   ];
-  const openText = (text: string) => openFile(new File([text], "pasted.txt"));
+  const openText = (text: string) => {
+    const taken = own.peek().map((work) => work.source.name);
+    const names = ["pasted.txt", ...taken.map((_, index) => `pasted-${index + 2}.txt`)];
+    return openFile(new File([text], names.find((name) => !taken.includes(name)) ?? ""));
+  };
   byId("paste-open").onclick = () => dialog.showModal();
   byId("paste-use").onclick = async () => {
     const before = state.source.peek();

@@ -1,14 +1,13 @@
 /** Predictions for a typed case, or for a file of cases. */
 import { html, nothing } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
-import { byId, dismiss, field, mount } from "../ui/dom";
-import { copyOf } from "./data-panel";
+import { byId, field, mount } from "../ui/dom";
+import { openCases } from "./data-panel";
 import { savePredictions } from "./exports";
 import { mountPart } from "./findings";
 import type { ModelSummary } from "./results";
 import { withPair } from "./settings";
-import { casesFile, edit, model, view } from "./state";
-import { report } from "./sync";
+import { casesProblem, edit, model, view } from "./state";
 import { bullets, grid, labelled, named, select } from "./widgets";
 
 function input({ name, kind, levels, typical }: ModelSummary["variables"][number]) {
@@ -43,12 +42,10 @@ export function setUpPredictions(): void {
     cases
       ? html`${grid("Predictions for the loaded cases", cases, "predictions")}
       <button class="control" @click=${() => savePredictions(false)}>Save these predictions (CSV)</button>`
-      : nothing,
+      : casesProblem.value && html`<p class="callout" role="alert">${casesProblem.value}</p>`,
   );
   byId("cases-file").onchange = (event) => {
-    const file = field(event).files?.[0];
-    dismiss();
-    if (file) copyOf(file).then((content) => (casesFile.value = content), report);
+    openCases(field(event).files?.[0]);
     field(event).value = "";
   };
 }

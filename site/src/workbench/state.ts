@@ -65,6 +65,7 @@ export interface Revision {
 }
 /** The file of cases to predict. */
 export const casesFile = signal<Blob | null>(null);
+export const casesProblem = signal("");
 export const revision = computed(
   (): Revision => ({ tau: tau.value, spec: spec.value, view: view.value, cases: casesFile.value }),
 );

@@ -2,11 +2,10 @@
  * Where work is kept. A model on example data lives in the address. The user's own file, and their
  * choices for it, live in this browser's storage and never enter a link.
  */
-import { effect, signal } from "@preact/signals-core";
-import { clear, createStore, delMany, get, keys, set, setMany } from "idb-keyval";
+import { effect } from "@preact/signals-core";
 import { decodePoints, pointsCsv } from "../playground/points";
-import { demand, fragment, readAddress, tabMemory, VERSION, writeAddress } from "../ui/address";
-import { notify } from "../ui/dom";
+import { demand, fragment, readAddress, writeAddress } from "../ui/address";
+import { erase, type OwnWork, own, remember, restore, save } from "./saved";
 import {
   blank,
   exampleSettings,
@@ -18,94 +17,18 @@ import {
 import * as state from "./state";
 import { open, report } from "./sync";
 
-interface Work<S = state.Source> {
-  source: S;
+interface Work {
+  source: state.Source;
   settings: Settings;
 }
 
-/** The user's own work. Looking at an example does not discard it. */
-export const own = signal<Work<state.OwnFile> | null>(null);
-
-const store = createStore("quantile-lab", "workbench");
-const FILES_KEPT = 3; // Each tab may have its own.
-let savedFile = "";
-let warned = "";
-let forgotten = "";
-
-/** Newest first, since an id starts with the time. */
-const savedIds = async () =>
-  (await keys<string>(store))
-    .flatMap((key) => (key.startsWith("file ") ? [key.slice(5)] : []))
-    .sort()
-    .reverse();
-
-async function save({ source, settings }: Work<state.OwnFile>): Promise<void> {
-  const [key, choices] = [`settings ${source.id}`, { v: VERSION, settings }];
-  try {
-    if (savedFile === source.id) return await set(key, choices, store);
-    if (warned === source.id) return;
-    savedFile = source.id;
-    tabMemory("file", source.id);
-    const file = { v: VERSION, name: source.name, content: source.content };
-    await setMany(
-      [
-        [`file ${source.id}`, file],
-        [key, choices],
-      ],
-      store,
-    );
-    const old = (await savedIds()).filter((id) => id !== source.id).slice(FILES_KEPT - 1);
-    await delMany(
-      old.flatMap((id) => [`file ${id}`, `settings ${id}`]),
-      store,
-    );
-  } catch {
-    savedFile = "";
-    warned = source.id;
-    notify(
-      "The browser's storage is full or blocked, so this work will not survive a reload. It is safe while this tab stays open; export what you need.",
-    );
-  }
-}
-
-async function restore(): Promise<Work<state.OwnFile> | null> {
-  try {
-    const ids = await savedIds();
-    const id = ids.find((one) => one === tabMemory("file")) ?? ids[0];
-    if (!id) return null;
-    const file = await get(`file ${id}`, store);
-    const { settings } = (await get(`settings ${id}`, store)) ?? {};
-    if (file.v !== VERSION || !isSettings(settings)) {
-      notify(
-        "The saved work comes from a newer version, or is damaged. It has been left as it is.",
-      );
-      return null;
-    }
-    savedFile = id;
-    tabMemory("file", id);
-    return {
-      source: { kind: "file", id, name: file.name, content: file.content },
-      settings,
-    };
-  } catch {
-    return null; // Storage is blocked. `save` says so if there is ever something to lose.
-  }
-}
+let forgotten: state.Source | undefined;
 
 /** Storage is cleared first, since that must work even when Python does not. */
 export async function forget(): Promise<void> {
-  const wasSaved = savedFile;
-  forgotten = own.peek()?.source.id ?? "";
-  own.value = null;
-  savedFile = "";
-  try {
-    await clear(store);
-    notify("Your file and your choices are gone from this browser.", "done");
-  } catch {
-    if (wasSaved)
-      notify("The browser would not clear its storage. Clear this site's data in its settings.");
-  }
-  if (state.source.peek().kind === "file" || document.body.matches(".restoring"))
+  forgotten = state.source.peek();
+  await erase();
+  if (forgotten.kind === "file" || document.body.matches(".restoring"))
     await openExample(state.openingSource.name);
 }
 
@@ -153,7 +76,7 @@ function encode(): string {
   const [source, model] = [state.source.peek(), JSON.stringify(state.settings.peek())];
   const untouched =
     source.name === state.openingSource.name && model === JSON.stringify(state.openingSettings);
-  if (source.kind === "file" || (untouched && !own.peek())) return "";
+  if (source.kind === "file" || (untouched && !own.peek().length)) return "";
   return fragment(
     source.kind === "points"
       ? { data: "points", points: source.points, model }
@@ -164,8 +87,8 @@ function encode(): string {
 export async function keepWork(): Promise<void> {
   const linked = readAddress(decode);
   if (linked) document.body.classList.add("restoring");
-  own.value = await restore();
-  const first = linked ?? own.value;
+  const saved = await restore();
+  const first = linked ?? saved;
   if (first) {
     // The picture that the build drew is of other work, so it is hidden until this is ready.
     document.body.classList.add("restoring");
@@ -178,9 +101,9 @@ export async function keepWork(): Promise<void> {
   });
 
   let timer = 0;
-  let unsaved: Work<state.OwnFile> | null = null;
+  let unsaved: OwnWork | null = null;
   const flush = () => {
-    if (unsaved && own.peek()) save(unsaved);
+    if (unsaved && own.peek().length) save(unsaved);
     unsaved = null;
   };
   addEventListener("pagehide", flush);
@@ -189,10 +112,11 @@ export async function keepWork(): Promise<void> {
     void own.value;
     writeAddress(encode);
     if (source.kind === "example") visited.set(source.name, settings);
-    if (source.kind !== "file" || source.id === forgotten || own.peek()?.settings === settings)
-      return;
-    const dragging = own.peek()?.source === source && own.peek()?.settings.tau !== settings.tau;
-    own.value = unsaved = { source, settings };
+    const before = own.peek().find((work) => work.source === source)?.settings;
+    if (source.kind !== "file" || source === forgotten || before === settings) return;
+    const dragging = before && before.tau !== settings.tau;
+    unsaved = { source, settings };
+    remember(unsaved);
     clearTimeout(timer);
     if (dragging) timer = setTimeout(flush, 100);
     else flush();

@@ -139,8 +139,14 @@ export async function refresh(names: (keyof Frame)[]): Promise<void> {
 
 async function loadCases(file: Blob | null): Promise<void> {
   held.cases = file;
+  state.casesProblem.value = "";
   if (!file) return ask("workbench.drop_cases", {});
-  await fitting.ask("Reading the cases", "read_cases", {}, { data: await prepared(file) });
+  try {
+    await fitting.ask("Reading the cases", "read_cases", {}, { data: await prepared(file) });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    state.casesProblem.value = error.message;
+  }
 }
 
 async function catchUp(): Promise<void> {

@@ -96,6 +96,7 @@ def sample(tau: float, view: Json, beliefs: Json) -> Generator[Any, None, Json]:
 
 def read_cases(data: bytes) -> Steps[None]:
     assert _desk.table is not None
+    drop_cases()
     _desk.cases = yield from cases.read(_study(), _desk.table, data)
 
 

@@ -12,6 +12,10 @@ from qr_core.table import Column, level_key, read_steps
 
 from .study import Study
 
+CORRECTION = (
+    "(For that reading|Put them|Remove the letter|To keep them).*"  # Cases have no controls.
+)
+
 
 def read(study: Study, table: qr.Table, data: bytes) -> Steps[qr.Table]:
     """Columns are matched whatever their case or spacing. The table settles what is ambiguous."""
@@ -19,10 +23,7 @@ def read(study: Study, table: qr.Table, data: bytes) -> Steps[qr.Table]:
     own = {level_key(name): name for name in table}
     names = {name: name if name in table else own.get(level_key(name), name) for name in cases}
     if missing := [repr(name) for name in study.model.variables if name not in names.values()]:
-        raise qr.InputError(
-            f"The file of cases has no column {listed(missing)}, which this model needs. Add "
-            "it, and load the file again."
-        )
+        raise qr.InputError(f"The file of cases lacks {listed(missing)}, which this model needs.")
     models = {n: table.columns[names[n]] for n in cases if names[n] in study.model.variables}
     types = {n: kind for n, model in models.items() if (kind := _type(cases.columns[n], model))}
     # A file with one column has no separator, which reads as a tab.
@@ -34,7 +35,12 @@ def read(study: Study, table: qr.Table, data: bytes) -> Steps[qr.Table]:
         replace(_in_units(column, models[n]) if n in models else column, name=names[n])
         for n, column in cases.columns.items()
     ]
-    doubts = [re.sub("For that reading.*", "If so, change the file.", d) for d in cases.doubts]
+    doubts = [re.sub(CORRECTION, "To settle it, change the file.", d) for d in cases.doubts]
+    doubts += [
+        f"The days and months of {n!r} are in the other order from the data's."
+        for n, model in models.items()
+        if {model.order, cases.columns[n].order} == {"date-dmy", "date-mdy"}
+    ]
     return replace(cases, columns={column.name: column for column in columns}, doubts=doubts)
 
 

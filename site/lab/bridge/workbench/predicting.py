@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 import qr_core as qr
-from qr_core.arrays import Floats
+from qr_core.arrays import Flags, Floats
 from qr_core.modelling.columns import show
 from qr_core.modelling.model import Prediction
-from qr_core.modelling.variables import Variable
+from qr_core.modelling.variables import RARE, Variable
 
 from .. import words
 from ..scene import Json, cell
@@ -49,6 +49,12 @@ def _quantiles(study: Study, tau: float, cases: Any) -> Prediction:
     return Prediction(values, flags)
 
 
+def _rare(flags: dict[str, Flags], rows: int) -> Flags:
+    """A band's edges pass through the few rows of a rare level, so it is far too narrow there."""
+    found = (marked for text, marked in flags.items() if text.endswith(RARE))
+    return np.asarray(np.any([np.zeros(rows, bool), *found], axis=0))
+
+
 def typed(study: Study, tau: float, view: Json) -> Json:
     model, fan, given = study.model, study.fan(tau), dict(view["case"])
     case = {
@@ -79,7 +85,9 @@ def typed(study: Study, tau: float, view: Json) -> Json:
         )
         if np.isnan(ends).any():
             line = "No honest interval exists here; the notes under the picture say why."
-    if study.band:
+    if _rare(flags, 1):
+        fall = "Too few rows are like this case to give it a band."
+    elif study.band:
         (ends,), _ = model.predict(study.band, case)
         fall = " ".join(study.band.notes) or (
             f"Expect {model.response} {between(ends)}. Such bands hold "
@@ -114,7 +122,9 @@ def predictions(study: Study, tau: float, cases: qr.Table) -> tuple[list[str], F
     names = [f"quantile {level:g}" for level in study.fan(tau).taus]
     if study.band:
         names += [f"{words.percent(study.band.level)} band {end}" for end in ("lower", "upper")]
-        values = np.hstack([values, study.model.predict(study.band, cases).values])
+        ends = study.model.predict(study.band, cases).values
+        ends[_rare(flags, cases.rows)] = np.nan
+        values = np.hstack([values, ends])
     cautions = [""] * cases.rows
     for text, rows in flags.items():
         for row in np.flatnonzero(rows).tolist():
