@@ -35,7 +35,7 @@ def ask(name, data=None, /, **arguments):
     return json.loads(reply)
 
 
-@pytest.mark.parametrize("seed", [*range(60), 328])
+@pytest.mark.parametrize("seed", [*range(60), 328, 424, 5993])
 def test_the_workbench_answers_or_refuses(seed):
     draw = random.Random(seed)
     rows = [

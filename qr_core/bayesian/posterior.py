@@ -72,7 +72,7 @@ class Posterior(Printable):
         data = raw @ self.meat @ raw + np.outer(centre, centre)  # The exact fit is at 0.
         rows, precision = self.priors.rows, _power(data, -1)
         both = precision + rows.T @ rows
-        moved = np.linalg.solve(both, self.priors.targets @ rows)
+        moved = self.priors.targets @ rows @ _power(both, -1)
         return standard @ _power(data, 0.5), moved + standard @ _power(both, -0.5)
 
     def _belief(self, white: Floats, withheld: Flags | bool) -> Belief:

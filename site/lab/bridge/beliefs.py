@@ -9,7 +9,7 @@ from .scene import Json, axis, band, chart, fitted_axis, line
 
 
 def _normal(x: Floats, mean: float, sd: float) -> Floats:
-    return np.asarray(np.exp(-(((x - mean) / sd) ** 2) / 2) / sd)
+    return np.asarray(np.exp(-(np.clip((x - mean) / sd, -40, 40) ** 2) / 2) / sd)
 
 
 def _smoothed(x: Floats, draws: Floats, sd: float) -> Floats:
