@@ -72,7 +72,9 @@ class Posterior(Printable):
         data = raw @ self.meat @ raw + np.outer(centre, centre)  # The exact fit is at 0.
         rows, precision = self.priors.rows, _power(data, -1)
         both = precision + rows.T @ rows
-        moved = self.priors.targets @ rows @ _power(both, -1)
+        # Solved in the priors' terms, this stays exact for a tight prior and a singular `data`.
+        apart = rows @ data @ rows.T + np.eye(len(rows))
+        moved = np.linalg.solve(apart, self.priors.targets) @ rows @ data
         return standard @ _power(data, 0.5), moved + standard @ _power(both, -0.5)
 
     def _belief(self, white: Floats, withheld: Flags | bool) -> Belief:

@@ -91,3 +91,7 @@ def test_one_wild_response_changes_little():
 def test_a_conflict_is_told_even_without_an_interval():
     found = qr.bayes(*base(20), 0.9, {"x": (50, 0.5)}, draws=200)
     assert np.isnan(found.lower).all() and "conflicts" in found.notes[-1]
+
+
+def test_a_very_tight_prior_is_kept_to():
+    assert qr.bayes(*base(), 0.5, {"x": (3, 1e-12)}, draws=100).mean[1] == approx(3, abs=1e-9)
