@@ -70,7 +70,7 @@ def workbench(visit, rows):
     times["reload"] = clock(
         page,
         page.reload,
-        f"!document.querySelector('.restoring') && {opened.replace('~ a', '~ a + b')}",
+        f"!document.querySelector('.restoring') && {opened.replace('~ a', '~ curve(a) + b')}",
     )
     return times
 

@@ -1,5 +1,6 @@
 /** Runs Python. The page hands over every byte, so this file works from any server or none. */
 import { expose } from "comlink";
+import { unzipSync } from "fflate";
 import { loadPyodide, type PyodideAPI } from "pyodide";
 // @ts-expect-error Emscripten's output has no types.
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
@@ -32,13 +33,13 @@ const api = {
   },
 
   install(archive: ArrayBuffer): void {
-    pyodide.FS.writeFile("/tmp/pack.zip", new Uint8Array(archive));
-    pyodide.runPython(`
-      import importlib, os, site, zipfile
-      with zipfile.ZipFile("/tmp/pack.zip") as pack:
-          pack.extractall(site.getsitepackages()[0])
-      os.remove("/tmp/pack.zip")
-      importlib.invalidate_caches()`);
+    const home = pyodide.runPython("import site; site.getsitepackages()[0]");
+    for (const [name, content] of Object.entries(unzipSync(new Uint8Array(archive)))) {
+      const path = `${home}/${name}`;
+      pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+      pyodide.FS.writeFile(path, content);
+    }
+    pyodide.runPython("import importlib; importlib.invalidate_caches()");
   },
 
   start(): void {
