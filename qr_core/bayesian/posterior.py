@@ -49,7 +49,7 @@ class Posterior(Printable):
     level: float
     scale: float  # σ
     priors: Priors
-    meat: Floats  # τ(1 − τ) J or, with clusters, the covariance of their summed scores
+    meat: Floats  # τ(1 − τ) J, or its like for clusters, widened for the noise in S
     flat: Floats  # (chains, draws, kept terms), under a flat prior
     informed: Floats  # the same, under the priors
     support: Support

@@ -105,7 +105,7 @@ class Model:
         self.terms = make_terms(self.variables, interactions, len(self.y), max_terms, max_cells)
         self.x = self.encode(self.values, len(self.y))
         # For each interaction of two categories, the pairs of levels that occur.
-        self._crossed = {
+        self._pairs = {
             (a, b): np.flatnonzero(np.bincount(level_pairs(self.values, a, b).astype(np.intp)))
             for a, b in interactions
             if self.variables[a].levels and self.variables[b].levels
@@ -182,9 +182,8 @@ class Model:
         usable = np.ones(lengths.pop(), bool)
         for found_values in values.values():
             usable &= ~np.isnan(found_values)
-        for first, second in self._crossed:
-            new = level_pairs(values, first, second)
-            unseen = usable & ~np.isin(new, self._crossed[first, second])
+        for (first, second), seen in self._pairs.items():
+            unseen = usable & ~np.isin(level_pairs(values, first, second), seen)
             if unseen.any():
                 flags[f"the data has no row with this {first} and this {second}"] = unseen
         found = apply(self.encode({n: v[usable] for n, v in values.items()}, int(usable.sum())))

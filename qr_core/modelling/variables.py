@@ -11,7 +11,7 @@ from ..display import listed
 from ..errors import InputError
 from ..measures import best_constant
 from ..table import Column
-from .columns import as_category, find_levels, show
+from .columns import find_levels, show
 
 MOST_LEVELS = 200
 FEW_ROWS = 10
@@ -76,12 +76,10 @@ class Variable:
         """New cases' values, NaN where they cannot be used; and each caution with its rows."""
         flags: dict[str, Any] = {f"{self.name} is missing": np.isnan(new.values)}
         if self.kind == "category":
-            new = as_category(new)
             codes = np.array([*find_levels(new.levels, self.levels), None], float)
             values = codes[np.nan_to_num(new.values, nan=-1).astype(int)]
-            flags[f"{self.name} has a level that is not in the data"] = np.isnan(values) > np.isnan(
-                new.values
-            )
+            unseen = np.isnan(values) > np.isnan(new.values)
+            flags[f"{self.name} has a level that is not in the data"] = unseen
             flags[f"{self.name} {RARE}"] = np.isin(values, self.rare)
             return values, flags
         if new.kind != self.kind and not np.isnan(new.values).all():

@@ -162,7 +162,8 @@ def _words(cells: Cells, shapes: bool) -> tuple[NDArray[np.uint64], Indices]:
     lengths = cells.lengths.astype(np.intp)
     long = np.flatnonzero(lengths > WIDEST)
     lengths[long] = 0
-    words = _window(cells.data, cells.starts.copy(), int(lengths.max())).view(np.uint64)
+    starts = cells.starts.copy()  # A column's are strided, and slow to pass over several times.
+    words = _window(cells.data, starts, int(lengths.max())).view(np.uint64)
     if shapes:
         # Eight bytes at a time: a byte's top bit ends up set unless it is within 9 of "0".
         offsets = words ^ (BYTES * ZERO)

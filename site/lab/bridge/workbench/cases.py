@@ -12,9 +12,8 @@ from qr_core.table import Column, level_key, read_steps
 
 from .study import Study
 
-CORRECTION = (
-    "(For that reading|Put them|Remove the letter|To keep them).*"  # Cases have no controls.
-)
+# The reader's advice to set an option, which a file of cases has no controls for.
+CORRECTION = "(For that reading|Put them|Remove the letter|To keep them).*"
 
 
 def read(study: Study, table: qr.Table, data: bytes) -> Steps[qr.Table]:
@@ -28,7 +27,7 @@ def read(study: Study, table: qr.Table, data: bytes) -> Steps[qr.Table]:
     types = {n: kind for n, model in models.items() if (kind := _type(cases.columns[n], model))}
     # A file with one column has no separator, which reads as a tab.
     alike = table.reading.separator and cases.reading.separator in (table.reading.separator, "\t")
-    if types or (alike and cases.doubts) or (alike and table.reading.decimal == ","):
+    if types or (alike and (cases.doubts or table.reading.decimal == ",")):
         decimal = table.reading.decimal if alike else None
         cases = yield from read_steps(data, types=types, decimal=decimal)
     columns = [

@@ -41,8 +41,11 @@ def _typed_value(variable: Variable, text: str | None) -> Any:
 
 
 def _quantiles(study: Study, tau: float, cases: Any) -> Prediction:
-    values, flags = study.model.predict(partial(study.quantiles, tau), cases)
-    raw = study.model.predict(partial(study.fan(tau).predict, rearrange=False), cases).values
+    def ordered_and_raw(x: Any) -> Floats:
+        return np.stack([study.quantiles(tau, x), study.fan(tau).predict(x, rearrange=False)], 1)
+
+    both, flags = study.model.predict(ordered_and_raw, cases)
+    values, raw = both[:, 0], both[:, 1]
     crossed = ~np.isclose(values, raw, rtol=1e-6, atol=1e-9 * study.design.spread, equal_nan=True)
     if crossed.any():
         flags[CROSSED] = np.asarray(crossed.any(axis=1))
