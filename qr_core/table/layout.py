@@ -16,10 +16,10 @@ from .rows import (
     copies,
     has_row_names,
     is_footnote,
-    is_statistic,
     is_total,
     overlong,
     report_irregular_rows,
+    statistic_column,
     usual_count,
 )
 
@@ -146,12 +146,11 @@ def _skip_footer(sieve: Sieve, table: Survey) -> None:
     for at in rows[:0:-1][:100]:
         row = sieve.read(at)
         # A statistic counts as one if it stands below a total, or has its label among numbers.
-        if is_total(row, sieve.grid, rows) or (
-            is_statistic(row) and row.among(table.valued, "text")
-        ):
+        label = statistic_column(row)
+        if is_total(row, sieve.grid, rows) or label in table.valued:
             totals += [*statistics, at]
             statistics.clear()
-        elif is_statistic(row):
+        elif label is not None:
             statistics.append(at)
         elif is_footnote(row, table, sieve.grid):
             footnotes.append(at)

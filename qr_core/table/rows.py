@@ -41,10 +41,10 @@ def is_total(row: Row, grid: Grid, rows: Indices) -> bool:
     return len(grid.column(i, rows).equal_to(grid.row(row.at).raw()[i])) == 1
 
 
-def is_statistic(row: Row) -> bool:
-    """Whether the row could be a summary such as SD or Max, though those can be names too."""
-    label = next((text for text in row.texts if text), "")
-    return "number" in row.kinds and re.fullmatch(STATISTIC, label) is not None
+def statistic_column(row: Row) -> int | None:
+    """Where the row has a summary's label such as SD or Max, though those can be names too."""
+    i = next((i for i, text in enumerate(row.texts) if text), 0)
+    return i if "number" in row.kinds and re.fullmatch(STATISTIC, row.texts[i]) else None
 
 
 def is_footnote(row: Row, table: Survey, grid: Grid) -> bool:

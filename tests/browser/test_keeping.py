@@ -48,6 +48,16 @@ def test_a_file_keeps_its_corrections_and_outlasts_a_stray_paste(visit):
     modelled(page, "q ~ p")
 
 
+def test_a_forgotten_model_does_not_come_back_with_its_file(visit):
+    page = with_model(visit)
+    page.get_by_label("Type of b", exact=True).select_option(label="category")
+    expect(page.locator("#coefficients")).to_contain_text("b = 3")
+    page.click("#forget")
+    modelled(page, "charges ~ age + bmi + smoker")
+    upload(page, TABLE)
+    modelled(page, "y ~ a")
+
+
 def test_each_tab_keeps_its_own_file(visit):
     page = with_model(visit)
     other = page.context.new_page()

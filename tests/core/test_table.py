@@ -292,6 +292,11 @@ def test_summary_rows_are_left_out_but_a_person_called_max_is_not(label, ending,
     assert read_table(text.encode()).rows == kept
 
 
+def test_a_stray_word_does_not_make_max_a_summary():
+    text = "who,x,y\n" + "".join(f"n{row},{row},{row}\n" for row in range(9)) + "Max,2,sick"
+    assert read_table(text.encode()).rows == 10
+
+
 def test_a_header_of_0_and_1_is_doubted():
     with pytest.warns(ReadingWarning, match="could be the columns' names"):
         read_table(b"0,1\n0.5,1.25\n1.5,2.75\n")

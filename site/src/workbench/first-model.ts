@@ -7,6 +7,10 @@ import * as state from "./state";
 const REMEMBERED = 10;
 let earlier: { name: string; settings: Settings }[] = [];
 
+export function forgetModels(): void {
+  earlier = [];
+}
+
 /** The latest model for a file of this name that still applies; or else a suggestion. */
 export function settingsFor(
   { name }: state.Source,

@@ -5,6 +5,7 @@
 import { effect } from "@preact/signals-core";
 import { decodePoints, pointsCsv } from "../playground/points";
 import { demand, fragment, readAddress, writeAddress } from "../ui/address";
+import { forgetModels } from "./first-model";
 import { erase, type OwnWork, own, remember, restore, save } from "./saved";
 import {
   blank,
@@ -27,6 +28,7 @@ let forgotten: state.Source | undefined;
 /** Storage is cleared first, since that must work even when Python does not. */
 export async function forget(): Promise<void> {
   forgotten = state.source.peek();
+  forgetModels();
   await erase();
   if (forgotten.kind === "file" || document.body.matches(".restoring"))
     await openExample(state.openingSource.name);
